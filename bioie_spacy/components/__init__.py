@@ -1,0 +1,1 @@
+"""spaCy components. They hold the Doc logic and know nothing of files."""

@@ -1,0 +1,91 @@
+"""The `bioie_terms` component."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span, Token
+from spacy.training import Example
+from spacy.util import filter_spans
+
+from ..annotations.mentions import SPANS_KEY
+from ..linking.vocabulary import read_vocabulary
+from ..text.gazetteer import find_names, hash_names
+from .stateful import Tables
+
+MODIFIERS = frozenset(["acomp", "amod", "compound", "nmod", "npadvmod"])
+
+
+class TermMarker(Tables, Pipe):
+    """Sets listed terms as `doc.ents`, which `bioie_mentions` keeps beside what it finds.
+
+    It serves for kinds of mention that the training corpora leave unmarked. A term that only
+    modifies another word ("analgesic effect", "insulin resistance") is left alone, unless that word
+    is among `heads` ("opioid-induced", "insulin therapy"). A term that is listed in the plural
+    names a class. Its singular mostly describes a member ("captopril, an ACE inhibitor"), and is
+    marked only before one of `heads`.
+    """
+
+    def __init__(self, name: str, *, endings: dict[str, list[str]], heads: list[str]) -> None:
+        """`endings` gives, by label, the ends of words that are terms without being listed."""
+        self.name = name
+        self.endings = {label: tuple(ends) for label, ends in endings.items()}
+        self.heads = frozenset(heads)
+        self.names: dict[str, list[numpy.ndarray]] = {}
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        vocabulary: Path | None = None,
+    ) -> None:
+        names = defaultdict(list)
+        for concept in read_vocabulary(vocabulary) if vocabulary else []:
+            names[concept.label] += concept.names
+        self.names = {
+            label: [hash_names(n for n in listed if n.endswith("s") == s) for s in (True, False)]
+            for label, listed in names.items()
+        }
+
+    def __call__(self, doc: Doc) -> Doc:
+        if SPANS_KEY not in doc.spans:
+            terms = [span for span in self.find(doc) if not any(word.ent_type for word in span)]
+            doc.set_ents(filter_spans(terms), default="unmodified")
+        return doc
+
+    def find(self, doc: Doc) -> Iterator[Span]:
+        texts = [token.text for token in doc]
+        for label, lists in self.names.items():
+            for is_class, matches in zip((True, False), find_names(texts, lists), strict=True):
+                for match in matches:
+                    span = Span(doc, int(match.start), int(match.stop), label)
+                    if self.is_term(span, is_class):
+                        yield span
+        for label, endings in self.endings.items():
+            for i, text in enumerate(texts):
+                if text.isalpha() and text.lower().endswith(endings) and len(text) > 6:
+                    yield Span(doc, i, i + 1, label)
+
+    def is_term(self, span: Span, is_class: bool) -> bool:
+        def text_at(i: int) -> str:
+            return span.doc[i].lower_ if 0 <= i < len(span.doc) else ""
+
+        last: Token = span[-1]
+        # Names are matched whatever stands between their words.
+        if text_at(span.start - 1) == "-" or any(token.text in ".,;:" for token in span):
+            return False
+        joined = text_at(span.end) == "-"
+        if text_at(span.end + joined) in self.heads:
+            return True
+        return last.lower_.endswith("s") if is_class else not (joined or last.dep_ in MODIFIERS)
+
+    def get_tables(self) -> dict[str, Any]:
+        return {"names": self.names}
+
+    def set_tables(self, tables: dict[str, Any]) -> None:
+        self.names = tables["names"]

@@ -1,0 +1,1 @@
+"""The public corpora and vocabularies that the shipped pipeline is built from."""

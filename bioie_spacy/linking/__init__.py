@@ -1,0 +1,1 @@
+"""Vocabularies, and the look-up of names in them."""

@@ -1,0 +1,1 @@
+"""Thinc architectures, which feed Docs to the networks."""

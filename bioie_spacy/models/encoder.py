@@ -1,0 +1,152 @@
+"""A model for spacy-transformers' `transformer` component.
+
+It differs from the stock `TransformerModel` in that windows are counted in word pieces, so none is
+dropped; each piece is encoded once; a Doc's vectors don't depend on the other Docs in its batch;
+and training uses bfloat16 on a CPU too.
+"""
+
+import copy
+import multiprocessing
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from spacy_transformers.data_classes import FullTransformerBatch, TransformerData, WordpieceBatch
+from spacy_transformers.layers import TransformerModel, split_trf_batch, trfs2arrays
+from spacy_transformers.layers.hf_shim import HFShim
+from spacy_transformers.span_getters import get_doc_spans
+from spacy_transformers.util import batch_by_length
+from thinc.api import Model, chain, reduce_mean, torch2xp, xp2torch
+from torch import Tensor
+from transformers.utils.generic import ModelOutput
+
+from ..networks.precision import training_precision
+from .pieces import Pieces, split_into_pieces
+from .wrapper import Tok2Vec
+
+
+class CompactShim(HFShim):
+    """Saves the weights as float16 where that loses nothing: after `round_to_half`."""
+
+    def round_to_half(self) -> None:
+        self._model.half().float()
+
+    def to_bytes(self) -> bytes:
+        weights = [] if self._model is None else list(self._model.parameters())
+        if not weights or not all(torch.equal(w, w.half().float()) for w in weights):
+            return super().to_bytes()
+        half = copy.copy(self)
+        half._model = copy.deepcopy(self._model).half()
+        return HFShim.to_bytes(half)
+
+
+@dataclass
+class EncodedDocs(FullTransformerBatch):
+    """A batch in which each Doc is one row of its own length: its windows, joined."""
+
+    def unsplit_by_doc(self, arrays: list[list[Any]]) -> "EncodedDocs":
+        """`arrays` holds the gradients of the Docs that have tokens."""
+        gradients = EncodedDocs.empty(0)
+        gradients.model_output = ModelOutput(by_doc=[array[0] for array, *_ in arrays])
+        return gradients
+
+
+@dataclass
+class Settings:
+    window: int
+    batch_pieces: int
+    mask_rate: float
+    train_embeddings: bool
+
+
+def build_encoder(
+    name: str,
+    window: int = 384,
+    batch_pieces: int = 1024,
+    mask_rate: float = 0.0,
+    train_embeddings: bool = False,
+    transformer_config: dict[str, Any] = {},  # noqa: B006
+) -> Model:
+    """
+    name: a model on the Hugging Face hub or in a folder.
+    window: the most word pieces that are encoded together.
+    batch_pieces: the most word pieces, with padding, in one call of the transformer.
+    mask_rate: the share of pieces that is hidden in training, as a regulariser.
+    """
+    model = TransformerModel(name, get_doc_spans, {}, dict(transformer_config))
+    shims = model.layers[0].shims
+    shims[0] = CompactShim(shims[0]._hfmodel, grad_scaler_config={})
+    settings = Settings(window, batch_pieces, mask_rate, train_embeddings)
+    model._func = lambda model, docs, is_train: forward(model, docs, settings, is_train)
+    return model
+
+
+def build_embedded_encoder(encoder: Model) -> Tok2Vec:
+    """Token vectors from an encoder that belongs to one component alone."""
+    return chain(encoder, split_trf_batch(), trfs2arrays(reduce_mean(), 1.0))
+
+
+def forward(
+    model: TransformerModel, docs: list[Doc], settings: Settings, is_train: bool
+) -> tuple[EncodedDocs, Callable]:
+    if multiprocessing.parent_process():
+        # A forked worker would wait for ever on the threads that its parent had started.
+        torch.set_num_threads(1)
+    network = model.transformer.train(is_train)
+    network.get_input_embeddings().requires_grad_(settings.train_embeddings)
+    # The fused kernel is the faster one, except backwards on a CPU.
+    network.set_attn_implementation(
+        "eager" if is_train and network.device.type == "cpu" else "sdpa"
+    )
+    pieces = [split_into_pieces(model.tokenizer, doc, settings.window) for doc in docs if len(doc)]
+    precision = training_precision(network.device) if is_train else nullcontext()
+    with torch.set_grad_enabled(is_train), precision:
+        groups = [pieces] if is_train else [[one] for one in pieces]
+        states = [doc for group in groups for doc in encode(model, group, settings, is_train)]
+
+    def backprop(gradients: EncodedDocs) -> list[Doc]:
+        by_doc = gradients.model_output["by_doc"]
+        torch.autograd.backward(states, [xp2torch(d, device=network.device) for d in by_doc])
+        return docs
+
+    data = map(doc_data, pieces, states)
+    output = EncodedDocs.empty(0)
+    output.cached_doc_data = [next(data) if len(doc) else TransformerData.empty() for doc in docs]
+    return output, backprop
+
+
+def encode(
+    model: TransformerModel, docs: list[Pieces], settings: Settings, is_train: bool
+) -> list[Tensor]:
+    """For each Doc, the states of its joined windows: (pieces, width)."""
+    windows = [torch.tensor(window) for doc in docs for window in doc.windows]
+    states = {}
+    for batch in batch_by_length(windows, settings.batch_pieces):
+        lengths = torch.tensor([len(windows[i]) for i in batch])
+        # Few distinct shapes let the bfloat16 kernels be reused.
+        size = int(lengths.max() + (-lengths.max() % 8 if is_train else 0))
+        mask = torch.arange(size) < lengths[:, None]
+        ids = torch.full(mask.shape, model.tokenizer.pad_token_id)
+        ids[mask] = torch.cat([windows[i] for i in batch])
+        if is_train and settings.mask_rate:
+            ids[mask & (torch.rand(mask.shape) < settings.mask_rate)] = (
+                model.tokenizer.mask_token_id
+            )
+        device = model.transformer.device
+        output = model.transformer(input_ids=ids.to(device), attention_mask=mask.to(device))
+        for i, row in zip(batch, output.last_hidden_state.float(), strict=True):
+            states[i] = row[: len(windows[i])]
+    in_order = (states[i] for i in range(len(windows)))
+    return [torch.cat(list(islice(in_order, len(doc.windows)))) for doc in docs]
+
+
+def doc_data(pieces: Pieces, states: Tensor) -> TransformerData:
+    wordpieces = WordpieceBatch.zeros([len(states)])
+    wordpieces.input_ids = numpy.concatenate(pieces.windows)[None]
+    output = ModelOutput(last_hidden_state=torch2xp(states)[None])
+    return TransformerData(wordpieces, output, pieces.align)

@@ -1,0 +1,1 @@
+"""Candidate pairs, and what the relation network is told about them."""

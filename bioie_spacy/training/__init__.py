@@ -1,0 +1,1 @@
+"""Reading gold Docs, scoring, and the steps around `spacy train`."""

@@ -1,0 +1,49 @@
+"""Figures over scored items: bootstrap intervals and precision-recall curves."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+
+import numpy
+
+from .scoring import Item
+
+
+@dataclass
+class Outcomes:
+    """Each prediction's document, score and verdict, and each document's number of gold items."""
+
+    documents: numpy.ndarray
+    scores: numpy.ndarray
+    right: numpy.ndarray
+    wanted: numpy.ndarray
+
+    @classmethod
+    def compare(cls, docs: Iterable[tuple[Mapping[Item, float], Set[Item]]]) -> "Outcomes":
+        """`docs` gives each document's predicted items with their scores, and its gold items."""
+        rows, wanted = [], []
+        for number, (found, gold) in enumerate(docs):
+            rows += [(number, score, item in gold) for item, score in found.items()]
+            wanted.append(len(gold))
+        documents, scores, right = numpy.array(rows).reshape(-1, 3).T
+        return cls(documents.astype(int), scores, right, numpy.array(wanted))
+
+    def above(self, threshold: float) -> "Outcomes":
+        kept = self.scores >= threshold
+        return Outcomes(self.documents[kept], self.scores[kept], self.right[kept], self.wanted)
+
+    @property
+    def precision(self) -> float:
+        return self.right.sum() / max(len(self.right), 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right.sum() / self.wanted.sum()
+
+    def f1(self, resamples: int = 2000) -> tuple[float, float, float]:
+        """F1 and its 95% interval, from a percentile bootstrap over documents."""
+        size = len(self.wanted)
+        right = numpy.bincount(self.documents, self.right, size)
+        both = numpy.bincount(self.documents, minlength=size) + self.wanted
+        drawn = numpy.random.default_rng(0).integers(size, size=(resamples, size))
+        low, high = numpy.percentile(2 * right[drawn].sum(1) / both[drawn].sum(1), [2.5, 97.5])
+        return 2 * right.sum() / both.sum(), low, high

@@ -1,0 +1,44 @@
+"""Calibrate an assembled pipeline and write it, compactly, into the package folder.
+
+`spacy package` would build a second distribution named en_bioie, which would replace this one.
+"""
+
+import shutil
+from importlib.metadata import metadata
+from pathlib import Path
+from typing import Any
+
+import spacy
+import typer
+from spacy.util import load_model_from_config
+
+from bioie_spacy.training.calibration import calibrate
+from bioie_spacy.training.reader import configure_reader
+
+
+def main(pipeline: Path, dev: Path, output: Path) -> None:
+    nlp = spacy.load(pipeline)
+    transformer: Any = nlp.get_pipe("transformer")
+    transformer.model.layers[0].shims[0].round_to_half()
+    calibrate(nlp, configure_reader(dev)(nlp))
+
+    # A new vocabulary leaves behind every word of the training data.
+    config = nlp.config.interpolate()
+    config["initialize"]["components"] = {}
+    config["paths"] = dict.fromkeys(["train", "dev", "vectors", "init_tok2vec"])
+    packaged = load_model_from_config(config)
+    packaged.from_bytes(nlp.to_bytes(exclude=["vocab", "meta.json"]))
+    about = metadata("en_bioie")
+    packaged.meta |= {
+        "name": "bioie",
+        "version": about["Version"],
+        "description": about["Summary"],
+        "license": about["License"],
+    }
+    for folder in filter(Path.is_dir, list(output.iterdir())):
+        shutil.rmtree(folder)
+    packaged.to_disk(output)
+
+
+if __name__ == "__main__":
+    typer.run(main)
