@@ -148,7 +148,7 @@ commands:
   - name: train
     help: "Train the encoder, the mention tagger and the relation network"
     script:
-      - "python -m spacy train configs/literature.cfg -o training/final --gpu-id ${vars.gpu_id} --paths.train corpus/train --paths.extra corpus/extra --paths.dev corpus/dev --paths.held_out corpus/held_out.txt --paths.vocabulary corpus/vocabulary.jsonl --paths.encoder training/encoder --paths.graphs training/graphs --training.max_steps ${vars.steps}"
+      - "python -m spacy train configs/literature.cfg -o training/final --gpu-id ${vars.gpu_id} --paths.train corpus/train --paths.extra corpus/extra --paths.dev corpus/dev --paths.held_out corpus/held_out.txt --paths.vocabulary corpus/vocabulary.jsonl --paths.encoder training/encoder --paths.graphs training/graphs --training.max_steps ${vars.steps} --training.batcher.size 10 --training.eval_frequency 1000"
     deps: [configs/literature.cfg, corpus/train, corpus/extra, training/encoder, training/graphs]
     outputs: [training/final/model-last]
 

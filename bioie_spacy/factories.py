@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from spacy.language import Language
+from spacy.pipeline.dep_parser import DEFAULT_PARSER_MODEL
 from thinc.api import Model
 
 from .text.sentences import set_sentences
@@ -27,6 +28,18 @@ def score_weights(key: str) -> dict[str, float | None]:
 
 
 Language.component("bioie_sentences", assigns=["token.is_sent_start"], func=set_sentences)
+
+
+@Language.factory(
+    "bioie_parser",
+    assigns=["token.dep", "token.head"],
+    default_config={"model": DEFAULT_PARSER_MODEL, "min_action_freq": 30},
+    default_score_weights={"dep_uas": 0.5, "dep_las": 0.5},
+)
+def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) -> Any:
+    from .components.parser import WordParser
+
+    return WordParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
 
 
 @Language.factory(

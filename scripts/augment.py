@@ -23,8 +23,9 @@ def main(
     test = read_trial_labels(assets / "trials_test.tsv")
     reviews = read_training_records([corpus / "unlabelled/reviews.jsonl"], held_out)
     reviews = [record for record in reviews if record.id not in test]
-    labels = {str(record.id): [] for record in harmless_trials(reviews)[:harmless]}
-    labels |= read_trial_labels(assets / "trials_train.tsv")
+    labels = read_trial_labels(assets / "trials_train.tsv")
+    for record in harmless_trials(reviews)[:harmless]:
+        labels.setdefault(str(record.id), [])
     trials = [
         label_trial(to_record(nlp(record.text), record.id), labels[record.id])
         for record in reviews

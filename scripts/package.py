@@ -13,14 +13,14 @@ import typer
 from spacy.util import load_model_from_config
 
 from bioie_spacy.training.calibration import calibrate
-from bioie_spacy.training.reader import configure_reader
+from bioie_spacy.training.reader import read_gold
 
 
 def main(pipeline: Path, dev: Path, output: Path) -> None:
     nlp = spacy.load(pipeline)
     transformer: Any = nlp.get_pipe("transformer")
     transformer.model.layers[0].shims[0].round_to_half()
-    calibrate(nlp, configure_reader(dev)(nlp))
+    calibrate(nlp, read_gold(nlp, dev))
 
     # A new vocabulary leaves behind every word of the training data.
     config = nlp.config.interpolate()

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from bioie_spacy.training.calibration import calibration_error
 from bioie_spacy.training.reader import read_gold, with_gold_mentions
 from bioie_spacy.training.report import Outcomes
-from bioie_spacy.training.scoring import mention_items, relation_items
+from bioie_spacy.training.scoring import mention_items
 
 LOWEST_SCORE = 0.05
 
@@ -33,15 +33,13 @@ def main(model: str, corpus: Path, plot: Path) -> None:
     print(f"| | P | R | F1 (95%) | ECE from {threshold} | ECE from {LOWEST_SCORE} |")
     for name, colour in {"CDR": "C0", "ChemProt": "C1"}.items():
         gold = read_gold(nlp, corpus / f"{name.lower()}.spacy")
-        settings = {
+        settings: dict[str, tuple[str, Any]] = {
             "gold entities": ("-", map(with_gold_mentions, gold)),
             "raw text": ("--", (doc.text for doc in gold)),
         }
         for setting, (line, inputs) in settings.items():
             pairs = list(zip(nlp.pipe(inputs), gold, strict=True))
-            outcomes = Outcomes.compare(
-                (relation_items(doc, true), set(relation_items(true, true))) for doc, true in pairs
-            )
+            outcomes = Outcomes.of_relations(pairs)
             chosen = outcomes.above(threshold)
             errors = [calibration_error(part.scores, part.right) for part in (chosen, outcomes)]
             print_row(f"{name} relations, {setting}", chosen, *errors)

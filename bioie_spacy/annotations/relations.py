@@ -6,7 +6,7 @@ They are kept in `doc.user_data` as plain values, because Spans there would brea
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from spacy.tokens import Doc, Span
 
@@ -59,7 +59,7 @@ def set_relations(doc: Doc, relations: Iterable[Relation]) -> None:
 
 def get_relations(doc: Doc) -> list[Relation]:
     def spans(places: Iterable[tuple[int, int, str, str]]) -> tuple[Span, ...]:
-        return tuple(doc.char_span(*place, alignment_mode="expand") for place in places)
+        return tuple(cast(Span, doc.char_span(*place, alignment_mode="expand")) for place in places)
 
     return [
         Relation(**{**stored, **{name: spans(stored[name]) for name in SPAN_FIELDS}})

@@ -19,7 +19,7 @@ from thinc.api import Model, Optimizer, to_numpy
 
 from ..annotations.mentions import SPANS_KEY, get_mentions, set_mentions
 from ..annotations.scope import get_scope
-from ..linking.vocabulary import read_vocabulary
+from ..linking.vocabulary import read_names
 from ..models.wrapper import backprop_nothing, initialize_network
 from ..networks.mentions import BEGIN, INSIDE, LAST, OUTSIDE, TAGS, UNIT, WordBatch
 from ..text.gazetteer import find_names, hash_names
@@ -27,6 +27,7 @@ from .stateful import StatefulPipe
 
 SHAPES = 251
 UNKNOWN = -1
+MAX_SCORE = 0.999  # A score of 1 is left to the mentions that a user gives.
 Scored = list[tuple[Span, float]]
 
 
@@ -72,9 +73,7 @@ class MentionTagger(StatefulPipe):
         self.cfg["labels"] = labels or sorted({m.label_ for doc in gold for m in get_mentions(doc)})
         if not self.labels:
             raise ValueError(f'[{self.name}] The training data has no doc.spans["{SPANS_KEY}"].')
-        names = defaultdict(list)
-        for concept in read_vocabulary(vocabulary) if vocabulary else []:
-            names[concept.label] += concept.names
+        names = read_names(vocabulary) if vocabulary else {}
         self.gazetteers = {label: hash_names(names[label]) for label in sorted(names)}
         sizes = [SHAPES, 4, *[TAGS] * len(self.gazetteers)]
         sample = list(islice(filter(len, gold), 10))
@@ -101,7 +100,7 @@ class MentionTagger(StatefulPipe):
         logits = to_numpy(self.model.predict(([doc], iter([self.describe(words)]))))
         by_label = softmax(logits, axis=-1).transpose(1, 0, 2)
         found = [
-            (Span(doc, words[places[0]].i, words[places[-1]].i + 1, label), round(score, 3))
+            (Span(doc, words[places[0]].i, words[places[-1]].i + 1, label), score)
             for label, tags in zip(self.labels, by_label, strict=True)
             for places, score in from_tags(tags, self.threshold)
         ]
@@ -111,7 +110,11 @@ class MentionTagger(StatefulPipe):
         for doc, found in zip(docs, predictions, strict=True):
             if found is not None:
                 found = sorted(found, key=lambda item: (item[0].start, -item[0].end))
-                set_mentions(doc, [span for span, _ in found], [score for _, score in found])
+                set_mentions(
+                    doc,
+                    [span for span, _ in found],
+                    [min(round(s, 3), MAX_SCORE) for _, s in found],
+                )
 
     def update(
         self,
@@ -156,7 +159,7 @@ class MentionTagger(StatefulPipe):
 
 def with_preset(found: Scored, preset: Iterable[Span]) -> Scored:
     """Add the `doc.ents` that a rule has set. Of one label's overlaps, the longest wins."""
-    scores = dict.fromkeys(preset, 1.0) | dict(found)
+    scores = dict.fromkeys(preset, MAX_SCORE) | dict(found)
     by_label = defaultdict(list)
     for span in scores:
         by_label[span.label_].append(span)

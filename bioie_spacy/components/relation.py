@@ -25,6 +25,7 @@ from ..relations.graphs import Sentence, WordGraphs, build_graphs
 from ..relations.knowledge import Knowledge
 from ..relations.layout import Layout
 from ..relations.schema import LabelSchema, infer_schema
+from ..relations.scores import UNCALIBRATED, probability
 from ..relations.targets import get_targets
 from ..relations.windows import WindowFeatures
 from .stateful import StatefulPipe, Tables
@@ -149,26 +150,29 @@ class RelationExtractor(StatefulPipe):
         concepts = ConceptFeatures(doc, len(layout.sentences), candidates, self.knowledge)
         return [Item(candidate, windows, concepts, first_row) for candidate in candidates]
 
-    def score_pairs(self, doc: Doc) -> tuple[list[Item], numpy.ndarray]:
-        """The candidates and their logits: (candidates, pairs of mentions, labels)."""
-        if items := self.describe(doc):
-            return items, to_numpy(self.model.predict(([doc], make_batches(items, self.kinds))))
-        return [], numpy.zeros((0, 1, len(self.labels)), "float32")
-
     def predict(self, docs: Iterable[Doc]) -> list[list[Relation]]:
         """One Doc at a time, so that no result depends on the rest of the batch."""
-        return [list(self.decode(*self.score_pairs(doc))) for doc in docs]
+        return [list(self.find(doc)) for doc in docs]
 
-    def decode(self, items: list[Item], logits: numpy.ndarray) -> Iterator[Relation]:
+    def find(self, doc: Doc) -> Iterator[Relation]:
+        if not self.schema:
+            raise ValueError(f"[{self.name}] The component is untrained. Call nlp.initialize().")
+        if not (items := self.describe(doc)):
+            return
         labels = self.labels
-        calibration = [self.cfg["calibration"].get(label, (1, 0)) for label in labels]
-        slope, shift = numpy.array(calibration, "float64").reshape(-1, 2).T
-        scores = expit(logsumexp(logits, axis=1) * slope + shift)
-        for row, column in numpy.argwhere(scores >= self.threshold):
-            item, label = items[row], labels[column]
-            if label in item.candidate.labels:
-                support = logits[row, : len(item.candidate.pairs), column]
-                yield self.make_relation(item, label, float(scores[row, column]), support)
+        logits = to_numpy(self.model.predict(([doc], make_batches(items, self.kinds))))
+        certainty = [[(i.candidate.head.score, i.candidate.tail.score)] for i in items]
+        pooled = logsumexp(logits, axis=1)
+        scores = {
+            level: probability(pooled, certainty, self.cfg["calibration"].get(level, UNCALIBRATED))
+            for level in {item.candidate.level for item in items}
+        }
+        for row, item in enumerate(items):
+            by_label = scores[item.candidate.level][row].round(3).tolist()
+            for column, (label, score) in enumerate(zip(labels, by_label, strict=True)):
+                if score >= self.threshold and label in item.candidate.labels:
+                    support = logits[row, : len(item.candidate.pairs), column]
+                    yield self.make_relation(item, label, score, support)
 
     def make_relation(self, item: Item, label: str, score: float, support: Any) -> Relation:
         """`support` holds the logit of each of the candidate's pairs of mentions."""
@@ -189,7 +193,7 @@ class RelationExtractor(StatefulPipe):
             best_first(candidate.tail, tail),
             candidate.head.id,
             candidate.tail.id,
-            score=round(score, 3),
+            score=score,
             evidence=tuple(map(item.windows.layout.sentence, sorted(sentences))),
             level=candidate.level,
             directed=self.schema[label]["directed"],

@@ -1,6 +1,5 @@
 """The `bioie_terms` component."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from spacy.training import Example
 from spacy.util import filter_spans
 
 from ..annotations.mentions import SPANS_KEY
-from ..linking.vocabulary import read_vocabulary
+from ..linking.vocabulary import read_names
 from ..text.gazetteer import find_names, hash_names
 from .stateful import Tables
 
@@ -44,9 +43,7 @@ class TermMarker(Tables, Pipe):
         nlp: Language | None = None,
         vocabulary: Path | None = None,
     ) -> None:
-        names = defaultdict(list)
-        for concept in read_vocabulary(vocabulary) if vocabulary else []:
-            names[concept.label] += concept.names
+        names = read_names(vocabulary) if vocabulary else {}
         self.names = {
             label: [hash_names(n for n in listed if n.endswith("s") == s) for s in (True, False)]
             for label, listed in names.items()
@@ -59,29 +56,29 @@ class TermMarker(Tables, Pipe):
         return doc
 
     def find(self, doc: Doc) -> Iterator[Span]:
-        texts = [token.text for token in doc]
+        words = [token for token in doc if not token.is_space]
+        texts = [word.text for word in words]
         for label, lists in self.names.items():
             for is_class, matches in zip((True, False), find_names(texts, lists), strict=True):
                 for match in matches:
-                    span = Span(doc, int(match.start), int(match.stop), label)
-                    if self.is_term(span, is_class):
-                        yield span
+                    if self.is_term(words, match, is_class):
+                        yield Span(doc, words[match[0]].i, words[match[-1]].i + 1, label)
         for label, endings in self.endings.items():
-            for i, text in enumerate(texts):
-                if text.isalpha() and text.lower().endswith(endings) and len(text) > 6:
-                    yield Span(doc, i, i + 1, label)
+            for word, text in zip(words, texts, strict=True):
+                if text.isalpha() and len(text) > 6 and text.lower().endswith(endings):
+                    yield Span(doc, word.i, word.i + 1, label)
 
-    def is_term(self, span: Span, is_class: bool) -> bool:
+    def is_term(self, words: list[Token], match: range, is_class: bool) -> bool:
         def text_at(i: int) -> str:
-            return span.doc[i].lower_ if 0 <= i < len(span.doc) else ""
+            return words[i].lower_ if 0 <= i < len(words) else ""
 
-        last: Token = span[-1]
         # Names are matched whatever stands between their words.
-        if text_at(span.start - 1) == "-" or any(token.text in ".,;:" for token in span):
+        if text_at(match.start - 1) == "-" or any(text_at(i) in ".,;:" for i in match):
             return False
-        joined = text_at(span.end) == "-"
-        if text_at(span.end + joined) in self.heads:
+        joined = text_at(match.stop) == "-"
+        if text_at(match.stop + joined) in self.heads:
             return True
+        last = words[match[-1]]
         return last.lower_.endswith("s") if is_class else not (joined or last.dep_ in MODIFIERS)
 
     def get_tables(self) -> dict[str, Any]:

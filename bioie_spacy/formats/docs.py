@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -36,7 +37,7 @@ def to_doc(nlp: Language, record: Record, *, keep_entities: bool = False) -> Doc
     doc = nlp.make_doc(record.text)
     if keep_entities and record.entities is not None:
         doc = fit_tokens(doc, [(entity.start, entity.end) for entity in record.entities])
-        mentions = [
+        mentions: list[Any] = [
             doc.char_span(e.start, e.end, e.label, join_ids(e.ids)) for e in record.entities
         ]
         set_mentions(doc, mentions, [entity.score for entity in record.entities])

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -93,6 +94,8 @@ def parsers(
             parse = partial(pubtator.parse_block, block, annotations=annotations)
             yield f", line {block[0][0]}", parse
     elif suffix in JSONL_SUFFIXES or "".join(head).lstrip().startswith('{"'):
+        if re.match(r"\s*(\[|\{\s*\n)", "".join(head)):
+            raise InputError("the file is one JSON value. Write one object a line, as jq -c does.")
         for number, line in enumerate(lines, 1):
             if line.strip():
                 parse = partial(

@@ -15,7 +15,7 @@ from .vocabulary import Concept
 FILLERS = frozenset(["of", "the", "in"])
 NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 # What a name's vote for a concept weighs. Between equal votes, the more used concept wins.
-USAGE, PREFERRED, SYNONYM, TIE_BREAK = 100, 150, 20, 1e-4
+USAGE, PREFERRED, SYNONYM = 1_000_000, 1_500_000, 200_000
 
 
 def spelling_key(name: str) -> str:
@@ -43,7 +43,7 @@ def index_names(concepts: Iterable[Concept]) -> dict[str, dict[str, str]]:
     for concept in concepts:
         weights = [(name, SYNONYM if i else PREFERRED) for i, name in enumerate(concept.names)]
         weights += [(name, USAGE * count) for name, count in concept.usage.items()]
-        popularity = TIE_BREAK * sum(concept.usage.values())
+        popularity = sum(concept.usage.values())
         for name, weight in ((name, weight + popularity) for name, weight in weights):
             votes["spellings"][spelling_key(name)][concept.id or ""] += weight
             # In a systematic name the order matters: 2-amino-4-nitro is not 4-amino-2-nitro.

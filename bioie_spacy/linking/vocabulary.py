@@ -26,6 +26,14 @@ def read_vocabulary(path: Path | str) -> list[Concept]:
     return concepts
 
 
+def read_names(path: Path) -> dict[str, list[str]]:
+    """The names of a vocabulary's concepts, by label."""
+    names: dict[str, list[str]] = {}
+    for concept in read_vocabulary(path):
+        names.setdefault(concept.label, []).extend(concept.names)
+    return names
+
+
 def write_vocabulary(concepts: Iterable[Concept], path: Path) -> None:
     lines = (f"{concept.model_dump_json(exclude_defaults=True)}\n" for concept in concepts)
     path.write_text("".join(lines), "utf-8")

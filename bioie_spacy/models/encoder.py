@@ -49,7 +49,7 @@ class CompactShim(HFShim):
 class EncodedDocs(FullTransformerBatch):
     """A batch in which each Doc is one row of its own length: its windows, joined."""
 
-    def unsplit_by_doc(self, arrays: list[list[Any]]) -> "EncodedDocs":
+    def unsplit_by_doc(self, arrays: list[list[Any]]) -> FullTransformerBatch:
         """`arrays` holds the gradients of the Docs that have tokens."""
         gradients = EncodedDocs.empty(0)
         gradients.model_output = ModelOutput(by_doc=[array[0] for array, *_ in arrays])
@@ -79,7 +79,7 @@ def build_encoder(
     mask_rate: the share of pieces that is hidden in training, as a regulariser.
     """
     model = TransformerModel(name, get_doc_spans, {}, dict(transformer_config))
-    shims = model.layers[0].shims
+    shims: list[Any] = model.layers[0].shims
     shims[0] = CompactShim(shims[0]._hfmodel, grad_scaler_config={})
     settings = Settings(window, batch_pieces, mask_rate, train_embeddings)
     model._func = lambda model, docs, is_train: forward(model, docs, settings, is_train)
@@ -93,7 +93,7 @@ def build_embedded_encoder(encoder: Model) -> Tok2Vec:
 
 def forward(
     model: TransformerModel, docs: list[Doc], settings: Settings, is_train: bool
-) -> tuple[EncodedDocs, Callable]:
+) -> tuple[FullTransformerBatch, Callable]:
     if multiprocessing.parent_process():
         # A forked worker would wait for ever on the threads that its parent had started.
         torch.set_num_threads(1)
@@ -109,7 +109,7 @@ def forward(
         groups = [pieces] if is_train else [[one] for one in pieces]
         states = [doc for group in groups for doc in encode(model, group, settings, is_train)]
 
-    def backprop(gradients: EncodedDocs) -> list[Doc]:
+    def backprop(gradients: FullTransformerBatch) -> list[Doc]:
         by_doc = gradients.model_output["by_doc"]
         torch.autograd.backward(states, [xp2torch(d, device=network.device) for d in by_doc])
         return docs
@@ -146,7 +146,7 @@ def encode(
 
 
 def doc_data(pieces: Pieces, states: Tensor) -> TransformerData:
-    wordpieces = WordpieceBatch.zeros([len(states)])
+    wordpieces: Any = WordpieceBatch.zeros([len(states)])
     wordpieces.input_ids = numpy.concatenate(pieces.windows)[None]
-    output = ModelOutput(last_hidden_state=torch2xp(states)[None])
+    output = ModelOutput(last_hidden_state=torch2xp(states[None]))
     return TransformerData(wordpieces, output, pieces.align)

@@ -58,8 +58,9 @@ class RelationNetwork(nn.Module):
         self.gaps = FeatureEmbedding(gap_sizes, hidden)
         self.norm = nn.LayerNorm(joined)
         self.arguments = nn.Sequential(self.dropout, nn.Linear(3 * joined, hidden))
-        self.output = nn.Sequential(nn.GELU(), self.dropout, nn.Linear(hidden, labels))
-        nn.init.constant_(self.output[-1].bias, -3.5)  # Most candidates have no relation.
+        classifier = nn.Linear(hidden, labels)
+        nn.init.constant_(classifier.bias, -3.5)  # Most candidates have no relation.
+        self.output = nn.Sequential(nn.GELU(), self.dropout, classifier)
 
     def forward(self, vectors: Tensor, batches: Iterable[PairBatch]) -> Tensor:
         """Vectors (tokens, inputs) give logits (candidates, M, labels), -inf for padding."""

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 
 from spacy.tokens import Span
 
-from ..annotations.mentions import get_ids, get_mentions
+from ..annotations.mentions import get_ids, get_mentions, get_scores
 from ..annotations.relations import Level
 from ..text.abbreviations import find_abbreviations
 from ..text.normalise import normalise
@@ -21,6 +21,7 @@ from .schema import LabelSchema
 class Mention:
     span: Span
     label: str
+    score: float
     start: int  # In words.
     end: int
     sentence: int
@@ -35,6 +36,10 @@ class Argument:
     label: str
     id: str | None
     mentions: list[Mention]
+
+    @cached_property
+    def score(self) -> float:
+        return max(mention.score for mention in self.mentions)
 
 
 @dataclass(frozen=True)
@@ -106,10 +111,11 @@ def suggest(layout: Layout, schema: Mapping[str, LabelSchema], limits: Limits) -
 
 def locate_mentions(layout: Layout) -> list[Mention]:
     """Each distinct mention that holds a word, in the order of the text."""
-    spans = {(s.start, s.end, s.label_, s.kb_id_): s for s in get_mentions(layout.doc)}
+    scored = zip(get_mentions(layout.doc), get_scores(layout.doc), strict=True)
+    spans = {(s.start, s.end, s.label_, s.kb_id_): (s, score) for s, score in scored}
     return [
-        Mention(span, label, start, end, layout.sentence_of[start], layout.segment_of[start])
-        for (_, _, label, _), span in sorted(spans.items(), key=lambda item: item[0])
+        Mention(span, label, score, start, end, layout.sentence_of[start], layout.segment_of[start])
+        for (_, _, label, _), (span, score) in sorted(spans.items(), key=lambda item: item[0])
         for start, end in [layout.words(span)]
         if start < end
     ]

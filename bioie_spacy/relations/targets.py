@@ -43,5 +43,7 @@ def get_targets(gold: Doc, candidates: list[Candidate], labels: Sequence[str]) -
         pairs = product(keys(candidate, candidate.head), keys(candidate, candidate.tail))
         found = {label for pair in pairs for label in known.get(pair, ())}
         for label in columns.keys() & candidate.labels:
-            targets[row, columns[label]] = label in found
+            # A corpus that names only the label's group leaves open which member holds.
+            if label in found or scope.group(label) not in found:
+                targets[row, columns[label]] = label in found
     return targets

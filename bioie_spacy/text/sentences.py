@@ -1,6 +1,7 @@
 """Sentence boundaries by rule, so that no parse error can cut a chemical name in two."""
 
 import re
+from typing import Any
 
 import numpy
 from spacy.tokens import Doc, Token
@@ -32,7 +33,7 @@ def set_sentences(doc: Doc) -> Doc:
     """Mark every token as opening a sentence or not. A parse or a set boundary is kept."""
     if doc.has_annotation("DEP"):
         return doc
-    previous = None
+    previous: Token | None = None
     starts = []
     for token in doc:
         opens = previous is not None and not token.is_space and starts_sentence(previous, token)
@@ -41,4 +42,5 @@ def set_sentences(doc: Doc) -> Doc:
         if not token.is_space:
             previous = token
     # The `is_sent_start` setter scans the whole Doc each time that it is called.
-    return doc.from_array("SENT_START", numpy.array(starts).astype("uint64")) if starts else doc
+    column: Any = numpy.array(starts).astype("uint64")
+    return doc.from_array("SENT_START", column) if starts else doc

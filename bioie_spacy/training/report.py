@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 
 import numpy
+from spacy.tokens import Doc
 
-from .scoring import Item
+from .scoring import Item, relation_items
 
 
 @dataclass
@@ -26,6 +27,15 @@ class Outcomes:
             wanted.append(len(gold))
         documents, scores, right = numpy.array(rows).reshape(-1, 3).T
         return cls(documents.astype(int), scores, right, numpy.array(wanted))
+
+    @classmethod
+    def of_relations(cls, docs: Iterable[tuple[Doc, Doc]]) -> "Outcomes":
+        """`docs` gives each predicted Doc with its gold one."""
+
+        def scores(doc: Doc, gold: Doc) -> dict[Item, float]:
+            return {item: relation.score for item, relation in relation_items(doc, gold).items()}
+
+        return cls.compare((scores(doc, gold), set(scores(gold, gold))) for doc, gold in docs)
 
     def above(self, threshold: float) -> "Outcomes":
         kept = self.scores >= threshold

@@ -23,8 +23,8 @@ def mention_items(doc: Doc, gold: Doc) -> set[Item]:
     return {(m.label_, m.start_char, m.end_char) for m in mentions if scope.has_entity(m.label_)}
 
 
-def relation_items(doc: Doc, gold: Doc) -> dict[Item, float]:
-    """The relations within the scope of `gold`, each with its best score.
+def relation_items(doc: Doc, gold: Doc) -> dict[Item, Relation]:
+    """The relations within the scope of `gold`, the best one for each item.
 
     Mentions are compared by their offsets and concepts by their ids. An unlinked concept can't be
     compared with a linked corpus and is left out; in a corpus without ids, names stand for them.
@@ -45,7 +45,7 @@ def relation_items(doc: Doc, gold: Doc) -> dict[Item, float]:
         ]
         if scope.has_relation(relation.label) and None not in pair:
             item = scope.group(relation.label), *(pair if relation.directed else sorted(pair))
-            items[item] = relation.score
+            items[item] = relation
     return items
 
 
