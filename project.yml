@@ -7,7 +7,8 @@ vars:
   # -1 is the CPU.
   gpu_id: -1
   encoder: "sentence-transformers/all-MiniLM-L6-v2"
-  steps: 5000
+  steps: 4000
+  train_options: "--paths.train corpus/train --paths.extra corpus/extra --paths.dev corpus/dev --paths.held_out corpus/held_out.txt --paths.vocabulary corpus/vocabulary.jsonl --paths.encoder training/encoder --paths.graphs training/graphs --training.batcher.size 10 --training.eval_frequency 1000"
   # The split that `evaluate` scores: dev or test.
   split: "test"
 
@@ -76,9 +77,9 @@ assets:
     description: "The abstracts of Cohen et al.'s drug-class reviews"
 
 workflows:
-  all: [unpack, split, vocabulary, train-parser, convert, adapt-encoder, train-first, build-graphs, augment, train, package, evaluate]
+  all: [unpack, split, vocabulary, train-parser, convert, adapt-encoder, train-first, build-graphs, augment, train, train-on, package, evaluate]
   corpus: [unpack, split, vocabulary, train-parser, convert]
-  model: [adapt-encoder, train-first, build-graphs, augment, train]
+  model: [adapt-encoder, train-first, build-graphs, augment, train, train-on]
   release: [package, evaluate]
   demo: [demo-convert, demo-train, demo-evaluate]
 
@@ -148,8 +149,15 @@ commands:
   - name: train
     help: "Train the encoder, the mention tagger and the relation network"
     script:
-      - "python -m spacy train configs/literature.cfg -o training/final --gpu-id ${vars.gpu_id} --paths.train corpus/train --paths.extra corpus/extra --paths.dev corpus/dev --paths.held_out corpus/held_out.txt --paths.vocabulary corpus/vocabulary.jsonl --paths.encoder training/encoder --paths.graphs training/graphs --training.max_steps ${vars.steps} --training.batcher.size 10 --training.eval_frequency 1000"
+      - "python -m spacy train configs/literature.cfg -o training/main ${vars.train_options} --gpu-id ${vars.gpu_id} --training.max_steps 2000 --training.optimizer.learn_rate.total_steps 5000"
     deps: [configs/literature.cfg, corpus/train, corpus/extra, training/encoder, training/graphs]
+    outputs: [training/main/model-last]
+
+  - name: train-on
+    help: "Go on from that checkpoint, with a second cycle of the learning rate"
+    script:
+      - "python -m spacy train configs/literature.cfg -o training/final ${vars.train_options} --gpu-id ${vars.gpu_id} --paths.resume training/main/model-last --training.max_steps ${vars.steps} --training.optimizer.learn_rate.total_steps 5000"
+    deps: [configs/literature.cfg, training/main/model-last]
     outputs: [training/final/model-last]
 
   - name: package

@@ -33,13 +33,19 @@ Language.component("bioie_sentences", assigns=["token.is_sent_start"], func=set_
 @Language.factory(
     "bioie_parser",
     assigns=["token.dep", "token.head"],
-    default_config={"model": DEFAULT_PARSER_MODEL, "min_action_freq": 30},
+    default_config={
+        "model": DEFAULT_PARSER_MODEL,
+        "min_action_freq": 30,
+        "scorer": {"@scorers": "spacy.parser_scorer.v1"},
+    },
     default_score_weights={"dep_uas": 0.5, "dep_las": 0.5},
 )
-def make_parser(nlp: Language, name: str, model: Model, min_action_freq: int) -> Any:
+def make_parser(
+    nlp: Language, name: str, model: Model, min_action_freq: int, scorer: Callable | None
+) -> Any:
     from .components.parser import WordParser
 
-    return WordParser(nlp.vocab, model, name, min_action_freq=min_action_freq)
+    return WordParser(nlp.vocab, model, name, min_action_freq=min_action_freq, scorer=scorer)
 
 
 @Language.factory(

@@ -16,7 +16,8 @@ from bioie_spacy.training.calibration import calibrate
 from bioie_spacy.training.reader import read_gold
 
 
-def main(pipeline: Path, dev: Path, output: Path) -> None:
+def main(pipeline: Path, dev: Path, output: Path, threshold: float = 0.35) -> None:
+    """With calibrated scores, the threshold that gives the best F1 is half that F1."""
     nlp = spacy.load(pipeline)
     transformer: Any = nlp.get_pipe("transformer")
     transformer.model.layers[0].shims[0].round_to_half()
@@ -25,6 +26,7 @@ def main(pipeline: Path, dev: Path, output: Path) -> None:
     # A new vocabulary leaves behind every word of the training data.
     config = nlp.config.interpolate()
     config["initialize"]["components"] = {}
+    config["components"]["bioie_relation"]["threshold"] = threshold
     config["paths"] = dict.fromkeys(["train", "dev", "vectors", "init_tok2vec"])
     packaged = load_model_from_config(config)
     packaged.from_bytes(nlp.to_bytes(exclude=["vocab", "meta.json"]))

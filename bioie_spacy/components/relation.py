@@ -152,7 +152,7 @@ class RelationExtractor(StatefulPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Relation]]:
         """One Doc at a time, so that no result depends on the rest of the batch."""
-        return [list(self.find(doc)) for doc in docs]
+        return [self.knowledge.most_specific(list(self.find(doc))) for doc in docs]
 
     def find(self, doc: Doc) -> Iterator[Relation]:
         if not self.schema:

@@ -6,6 +6,12 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
+from ..annotations.relations import Relation
+
+
+# Fixed, so that lowering the component's threshold only ever adds relations.
+LIKELY = 0.35
+
 
 def fingerprint(doc: Doc) -> int:
     return zlib.crc32(doc.text.encode())
@@ -41,6 +47,16 @@ class Knowledge:
         """
         related, unrelated = self.related.get(key, []), self.unrelated.get(key, [])
         return len(related) - related.count(source), len(unrelated) - unrelated.count(source)
+
+    def most_specific(self, relations: list[Relation]) -> list[Relation]:
+        """Drop a concept relation that a likely one with a narrower tail implies."""
+        implied = {
+            (relation.label, relation.head_id, broader)
+            for relation in relations
+            if relation.level == "concept" and relation.head_id and relation.score >= LIKELY
+            for broader in self.ancestors(relation.tail_id)
+        }
+        return [r for r in relations if (r.label, r.head_id, r.tail_id) not in implied]
 
     def ancestors(self, concept: str | None) -> set[str]:
         found: set[str] = set()
