@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 
 from ..annotations.relations import Relation
 
-
 # Fixed, so that lowering the component's threshold only ever adds relations.
 LIKELY = 0.35
 
