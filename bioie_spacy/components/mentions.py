@@ -12,10 +12,10 @@ import torch
 from scipy.special import log_softmax, softmax
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.util import filter_spans
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, to_numpy
+from thinc.api import Model, to_numpy
 
 from ..annotations.mentions import SPANS_KEY, get_mentions, set_mentions
 from ..annotations.scope import get_scope
@@ -116,18 +116,7 @@ class MentionTagger(StatefulPipe):
                     [min(round(s, 3), MAX_SCORE) for _, s in found],
                 )
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        examples = list(examples)
-        validate_examples(examples, "MentionTagger.update")
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
+    def learn(self, examples: list[Example]) -> float:
         docs = [example.predicted for example in examples]
         batches, targets = [], []
         for example, first_row in zip(
@@ -143,12 +132,9 @@ class MentionTagger(StatefulPipe):
             log_scores = log_softmax(to_numpy(logits), axis=-1)
             gradient = (numpy.exp(log_scores) - wanted) * (tags != UNKNOWN) / len(docs)
             backprop(self.model.ops.asarray(gradient.astype("float32")))
-            losses[self.name] -= float(log_scores[wanted].sum()) / len(docs)
-        else:
-            backprop_nothing(self.model, docs)
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+            return -float(log_scores[wanted].sum()) / len(docs)
+        backprop_nothing(self.model, docs)
+        return 0.0
 
     def get_tables(self) -> dict[str, Any]:
         return {"gazetteers": self.gazetteers}

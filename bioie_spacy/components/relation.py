@@ -10,9 +10,9 @@ import torch
 from scipy.special import expit, logsumexp, softmax
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, to_numpy, xp2torch
+from thinc.api import Model, to_numpy, xp2torch
 
 from ..annotations.mentions import get_mentions, has_mentions, set_mentions
 from ..annotations.relations import Relation, get_relations, set_relations
@@ -203,18 +203,7 @@ class RelationExtractor(StatefulPipe):
         for doc, found in zip(docs, relations, strict=True):
             set_relations(doc, found)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        examples = list(examples)
-        validate_examples(examples, "RelationExtractor.update")
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
+    def learn(self, examples: list[Example]) -> float:
         docs = [example.predicted for example in examples]
         items, targets = [], []
         for example, first_row in zip(
@@ -229,12 +218,9 @@ class RelationExtractor(StatefulPipe):
             logits, backprop = self.model.begin_update((docs, make_batches(items, self.kinds)))
             loss, gradient = pooled_loss(to_numpy(logits), numpy.concatenate(targets))
             backprop(self.model.ops.asarray(gradient / len(docs)))
-            losses[self.name] += loss / len(docs)
-        else:
-            backprop_nothing(self.model, docs)
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+            return loss / len(docs)
+        backprop_nothing(self.model, docs)
+        return 0.0
 
     def get_tables(self) -> dict[str, Any]:
         return {"graphs": vars(self.graphs), "knowledge": vars(self.knowledge)}

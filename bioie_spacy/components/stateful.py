@@ -7,6 +7,8 @@ from typing import Any, Self
 
 import srsly
 from spacy.pipeline import TrainablePipe
+from spacy.training import Example, validate_examples
+from thinc.api import Optimizer
 
 FORMAT_VERSION = 1
 
@@ -52,6 +54,26 @@ class Tables:
 
 class StatefulPipe(Tables, TrainablePipe):
     """A trainable component with tables beside its model."""
+
+    def learn(self, examples: list[Example]) -> float:
+        """Backpropagate a batch, and return its mean loss."""
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples)
+        if sgd:
+            self.finish_update(sgd)
+        return losses
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return pack({"pipe": TrainablePipe.to_bytes(self, exclude=exclude), **self.get_tables()})
