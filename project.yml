@@ -7,7 +7,17 @@ vars:
   # -1 is the CPU.
   gpu_id: -1
   encoder: "sentence-transformers/all-MiniLM-L6-v2"
-  steps: 4000
+  # Tables of TCGA's reports with their labels.
+  reports_train: "downloads/pathology/train.jsonl.gz"
+  reports_more: "downloads/pathology/train_other_ocr.jsonl.gz"
+  reports_dev: "downloads/pathology/dev.jsonl.gz"
+  reports_test: "downloads/pathology/test.jsonl.gz"
+  report_options: "--paths.train corpus/reports/train.spacy --paths.dev corpus/reports/dev.spacy"
+  folds: 10
+  # Your own tables, for the workflow `own`.
+  own: "train.csv"
+  own_dev: "dev.csv"
+  own_options: "--paths.train corpus/own/train.spacy --paths.dev corpus/own/dev.spacy --paths.start en_bioie --training.max_steps 200 --training.eval_frequency 100 --training.optimizer.learn_rate.initial_rate 0.001 --training.optimizer.learn_rate.warmup_steps 20"
   train_options: "--paths.train corpus/train --paths.extra corpus/extra --paths.dev corpus/dev --paths.held_out corpus/held_out.txt --paths.vocabulary corpus/vocabulary.jsonl --paths.encoder training/encoder --paths.graphs training/graphs --training.batcher.size 10 --training.eval_frequency 1000"
   # The split that `evaluate` scores: dev or test.
   split: "test"
@@ -77,10 +87,13 @@ assets:
     description: "The abstracts of Cohen et al.'s drug-class reviews"
 
 workflows:
-  all: [unpack, split, vocabulary, train-parser, convert, adapt-encoder, train-first, build-graphs, augment, train, train-on, package, evaluate]
+  all: [unpack, split, vocabulary, train-parser, convert, adapt-encoder, train-first, build-graphs, augment, train, train-on, train-last, convert-reports, train-findings, train-cancer-type, package, evaluate]
   corpus: [unpack, split, vocabulary, train-parser, convert]
-  model: [adapt-encoder, train-first, build-graphs, augment, train, train-on]
+  model: [adapt-encoder, train-first, build-graphs, augment, train, train-on, train-last]
+  reports: [convert-reports, train-findings, train-cancer-type]
   release: [package, evaluate]
+  own: [own-train, own-assemble]
+  experiments: [ablate, compare-classifiers, fold-types, fold-fields, transfer]
   demo: [demo-convert, demo-train, demo-evaluate]
 
 commands:
@@ -141,7 +154,7 @@ commands:
   - name: augment
     help: "Write the drug trials and the statements from templates as gold Docs"
     script:
-      - "python -m spacy assemble configs/pipeline.cfg training/first/pipeline --paths.trained training/first/model-last"
+      - "python -m spacy assemble configs/pipeline.cfg training/first/pipeline --paths.trained training/first/model-last --nlp.pipeline '[\"bioie_sentences\",\"parser\",\"transformer\",\"bioie_terms\",\"bioie_mentions\",\"bioie_linker\"]'"
       - "python scripts/augment.py training/first/pipeline corpus assets"
     deps: [training/first/model-last, assets/statements.tsv, assets/trials_train.tsv]
     outputs: [corpus/extra]
@@ -156,15 +169,43 @@ commands:
   - name: train-on
     help: "Go on from that checkpoint, with a second cycle of the learning rate"
     script:
-      - "python -m spacy train configs/literature.cfg -o training/final ${vars.train_options} --gpu-id ${vars.gpu_id} --paths.resume training/main/model-last --training.max_steps ${vars.steps} --training.optimizer.learn_rate.total_steps 5000"
+      - "python -m spacy train configs/literature.cfg -o training/final ${vars.train_options} --gpu-id ${vars.gpu_id} --paths.resume training/main/model-last --training.max_steps 4000 --training.optimizer.learn_rate.total_steps 5000"
     deps: [configs/literature.cfg, training/main/model-last]
     outputs: [training/final/model-last]
+
+  - name: train-last
+    help: "A last cycle, which hides some names and takes the learning rate to zero"
+    script:
+      - "python -m spacy train configs/literature.cfg -o training/last ${vars.train_options} --gpu-id ${vars.gpu_id} --paths.resume training/final/model-last --training.max_steps 4000 --training.seed 1 --training.optimizer.learn_rate.initial_rate 0.00015 --components.transformer.model.mention_mask_rate 0.15"
+    deps: [configs/literature.cfg, training/final/model-last]
+    outputs: [training/last/model-last]
+
+  - name: convert-reports
+    help: "Convert the labelled reports, and invented ones, to gold Docs"
+    script:
+      - "python scripts/invent_reports.py assets ${vars.reports_train} corpus/reports/invented.jsonl"
+      - "python scripts/convert_reports.py ${vars.reports_train} ${vars.reports_more} corpus/reports/invented.jsonl corpus/reports/train.spacy"
+      - "python scripts/convert_reports.py ${vars.reports_dev} corpus/reports/dev.spacy"
+
+  - name: train-findings
+    help: "Train the registry fields, on the frozen encoder"
+    script:
+      - "python -m spacy train configs/findings.cfg -o training/findings ${vars.report_options} --paths.encoder training/last/model-last --gpu-id ${vars.gpu_id}"
+    deps: [configs/findings.cfg, corpus/reports/train.spacy]
+    outputs: [training/findings/model-last]
+
+  - name: train-cancer-type
+    help: "Train the cancer type, on the frozen encoder"
+    script:
+      - "python -m spacy train configs/cancer_type.cfg -o training/cancer_type ${vars.report_options} --paths.encoder training/last/model-last --gpu-id ${vars.gpu_id}"
+    deps: [configs/cancer_type.cfg, corpus/reports/train.spacy]
+    outputs: [training/cancer_type/model-last]
 
   - name: package
     help: "Assemble and calibrate the pipeline, write it to en_bioie/, and build the wheel"
     script:
-      - "python -m spacy assemble configs/pipeline.cfg training/pipeline --paths.trained training/final/model-last"
-      - "python scripts/package.py training/pipeline corpus/dev en_bioie"
+      - "python -m spacy assemble configs/pipeline.cfg training/pipeline --paths.trained training/last/model-last"
+      - "python scripts/package.py training/pipeline corpus en_bioie"
       - "python -m build --wheel"
 
   - name: evaluate
@@ -186,18 +227,62 @@ commands:
     script:
       - "python scripts/benchmark.py en_bioie corpus/unlabelled/chemdisgene.jsonl"
 
+  - name: report-pathology
+    help: "Print the figures of docs/reports.md"
+    script:
+      - "python scripts/report_pathology.py en_bioie ${vars.reports_test} ${vars.reports_dev}"
+
+  - name: own-train
+    help: "Fine-tune the report components on your own tables"
+    script:
+      - "python scripts/convert_reports.py '${vars.own}' corpus/own/train.spacy"
+      - "python scripts/convert_reports.py '${vars.own_dev}' corpus/own/dev.spacy"
+      - "python -m spacy train configs/findings.cfg -o training/own_findings ${vars.own_options} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy train configs/cancer_type.cfg -o training/own_cancer_type ${vars.own_options} --gpu-id ${vars.gpu_id}"
+
+  - name: own-assemble
+    help: "Put them into a copy of en_bioie, and calibrate it"
+    script:
+      - "python -m spacy assemble configs/own_reports.cfg training/own"
+      - "python scripts/calibrate.py training/own corpus/own/train.spacy corpus/own/dev.spacy"
+
+  - name: ablate
+    help: "BioIE's ablation, on ChemProt dev"
+    script:
+      - "python scripts/experiment.py ablate corpus/train/drugprot.spacy corpus/dev/chemprot.spacy --encoder training/encoder --graphs training/graphs"
+
+  - name: compare-classifiers
+    help: "Each encoder with and without TF-IDF, on seven cancer types"
+    script:
+      - "python scripts/experiment.py compare-classifiers ${vars.reports_train} ${vars.reports_dev} ${vars.reports_test}"
+
+  - name: fold-types
+    help: "The seven cancer types in 5-fold cross-validation"
+    script:
+      - "python scripts/experiment.py fold-types ${vars.reports_train} ${vars.reports_dev} ${vars.reports_test}"
+
+  - name: fold-fields
+    help: "The seven fields in k-fold cross-validation"
+    script:
+      - "python scripts/experiment.py fold-fields ${vars.reports_train} --folds ${vars.folds}"
+
+  - name: transfer
+    help: "The seven fields from one group of hospitals to another"
+    script:
+      - "python scripts/experiment.py transfer ${vars.reports_train} ${vars.reports_dev} ${vars.reports_test}"
+
   - name: demo-convert
     help: "Convert the demo corpus to gold Docs"
     script:
-      - "python scripts/convert_records.py assets/demo_train.jsonl corpus/demo/train.spacy"
-      - "python scripts/convert_records.py assets/demo_dev.jsonl corpus/demo/dev.spacy"
+      - "bioie convert assets/demo_train.jsonl -o corpus/demo_train.spacy --overwrite"
+      - "bioie convert assets/demo_dev.jsonl -o corpus/demo_dev.spacy --overwrite"
 
   - name: demo-train
     help: "Train a new bioie_relation, with labels of its own, on the demo corpus"
     script:
-      - "python -m spacy train configs/relation.cfg -o training/demo --gpu-id ${vars.gpu_id} --paths.train corpus/demo/train.spacy --paths.dev corpus/demo/dev.spacy"
+      - "python -m spacy train configs/relation.cfg -o training/demo --gpu-id ${vars.gpu_id} --paths.train corpus/demo_train.spacy --paths.dev corpus/demo_dev.spacy"
 
   - name: demo-evaluate
     help: "Score the demo pipeline with gold entities"
     script:
-      - "python scripts/evaluate.py training/demo/model-best corpus/demo/dev.spacy --gpu-id ${vars.gpu_id}"
+      - "python scripts/evaluate.py training/demo/model-best corpus/demo_dev.spacy --gpu-id ${vars.gpu_id}"

@@ -1,7 +1,7 @@
 """The component factories.
 
 spaCy imports this module for every pipeline that anyone loads, so the components themselves are
-imported only when one is made.
+imported only when one is made. A component with a `genre` passes over the Docs of any other.
 """
 
 from collections.abc import Callable
@@ -37,15 +37,23 @@ Language.component("bioie_sentences", assigns=["token.is_sent_start"], func=set_
         "model": DEFAULT_PARSER_MODEL,
         "min_action_freq": 30,
         "scorer": {"@scorers": "spacy.parser_scorer.v1"},
+        "genre": None,
     },
     default_score_weights={"dep_uas": 0.5, "dep_las": 0.5},
 )
 def make_parser(
-    nlp: Language, name: str, model: Model, min_action_freq: int, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    min_action_freq: int,
+    scorer: Callable | None,
+    genre: str | None,
 ) -> Any:
     from .components.parser import WordParser
 
-    return WordParser(nlp.vocab, model, name, min_action_freq=min_action_freq, scorer=scorer)
+    return WordParser(
+        nlp.vocab, model, name, min_action_freq=min_action_freq, scorer=scorer
+    ).only_for(genre)
 
 
 @Language.factory(
@@ -55,15 +63,21 @@ def make_parser(
         "model": {"@architectures": "bioie.MentionTagger.v1", "tok2vec": EMBEDDED_ENCODER},
         "threshold": 0.4,
         "scorer": {"@scorers": "bioie.mention_scorer.v1"},
+        "genre": None,
     },
     default_score_weights=score_weights("entities"),
 )
 def make_mentions(
-    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    scorer: Callable | None,
+    genre: str | None,
 ) -> Any:
     from .components.mentions import MentionTagger
 
-    return MentionTagger(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+    return MentionTagger(nlp.vocab, model, name, threshold=threshold, scorer=scorer).only_for(genre)
 
 
 @Language.factory(
@@ -74,6 +88,7 @@ def make_mentions(
         "candidates": {"@misc": "bioie.Candidates.v1"},
         "threshold": 0.5,
         "scorer": {"@scorers": "bioie.relation_scorer.v1"},
+        "genre": None,
     },
     default_score_weights=score_weights("relations"),
 )
@@ -84,12 +99,13 @@ def make_relation(
     candidates: Callable,
     threshold: float,
     scorer: Callable | None,
+    genre: str | None,
 ) -> Any:
     from .components.relation import RelationExtractor
 
     return RelationExtractor(
         nlp.vocab, model, name, candidates=candidates, threshold=threshold, scorer=scorer
-    )
+    ).only_for(genre)
 
 
 @Language.factory(
@@ -105,8 +121,71 @@ def make_linker(
     return Linker(name, min_similarity=min_similarity, symbol_labels=symbol_labels)
 
 
-@Language.factory("bioie_terms", assigns=["doc.ents"], default_config={"endings": {}, "heads": []})
-def make_terms(nlp: Language, name: str, endings: dict[str, list[str]], heads: list[str]) -> Any:
+@Language.factory(
+    "bioie_terms", assigns=["doc.ents"], default_config={"endings": {}, "heads": [], "genre": None}
+)
+def make_terms(
+    nlp: Language, name: str, endings: dict[str, list[str]], heads: list[str], genre: str | None
+) -> Any:
     from .components.terms import TermMarker
 
-    return TermMarker(name, endings=endings, heads=heads)
+    return TermMarker(name, endings=endings, heads=heads).only_for(genre)
+
+
+@Language.factory("bioie_genre", assigns=["doc._.genre"], default_config={"default": "literature"})
+def make_genre(nlp: Language, name: str, default: str) -> Any:
+    from .components.genre import GenreDetector
+
+    return GenreDetector(name, default=default)
+
+
+@Language.factory(
+    "bioie_findings",
+    assigns=["doc._.findings", "doc._.flags"],
+    default_config={
+        "model": {"@architectures": "bioie.FindingModel.v1", "tok2vec": EMBEDDED_ENCODER},
+        "threshold": 0.35,
+        "scorer": {"@scorers": "bioie.finding_scorer.v1"},
+        "genre": None,
+    },
+    default_score_weights={"findings_f": 1.0, "findings_per_type": None},
+)
+def make_findings(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    scorer: Callable | None,
+    genre: str | None,
+) -> Any:
+    from .components.findings import FindingExtractor
+
+    return FindingExtractor(nlp.vocab, model, name, threshold=threshold, scorer=scorer).only_for(
+        genre
+    )
+
+
+@Language.factory(
+    "bioie_textcat",
+    assigns=["doc.cats"],
+    default_config={
+        "model": {"@architectures": "bioie.ReportClassifier.v1"},
+        "min_score": 0.9,
+        "scorer": {"@scorers": "spacy.textcat_scorer.v2"},
+        "genre": None,
+    },
+    default_score_weights={"cats_micro_f": 1.0, "cats_macro_f": 0.0},
+)
+def make_textcat(
+    nlp: Language,
+    name: str,
+    model: Model,
+    min_score: float,
+    scorer: Callable | None,
+    genre: str | None,
+) -> Any:
+    from .components.cancer_type import CancerTypeCategorizer
+
+    component = CancerTypeCategorizer(nlp.vocab, model, name, threshold=0.0, scorer=scorer)
+    component.min_score = min_score
+    return component.only_for(genre)

@@ -5,7 +5,9 @@ import pytest
 import spacy
 from hypothesis import settings
 from transformers import BertConfig, BertModel, BertTokenizer, set_seed
+from typer.testing import CliRunner
 
+from bioie_spacy.cli.main import app
 from bioie_spacy.formats.files import read_records
 
 ROOT = Path(__file__).parent.parent
@@ -53,3 +55,13 @@ def tiny_encoder(tmp_path_factory):
         folder
     )
     return folder
+
+
+@pytest.fixture
+def bioie(nlp, monkeypatch, tmp_path):
+    """Runs `bioie extract` in an empty folder, on the pipeline that is already loaded."""
+    monkeypatch.setattr(spacy, "load", lambda name: nlp)
+    relation = nlp.get_pipe("bioie_relation")
+    monkeypatch.setattr(relation, "threshold", relation.threshold)
+    monkeypatch.chdir(tmp_path)
+    return lambda *words, **more: CliRunner().invoke(app, ["extract", *map(str, words)], **more)

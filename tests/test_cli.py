@@ -8,22 +8,10 @@ import spacy
 from conftest import ASSETS, ROOT
 from rich.console import Console
 from test_formats import PUBTATOR
-from typer.testing import CliRunner
 
-from bioie_spacy.cli.main import app
 from bioie_spacy.cli.table import relation_table
 from bioie_spacy.formats.docs import to_record
 from bioie_spacy.relations.candidates import configure_candidates
-
-
-@pytest.fixture
-def bioie(nlp, monkeypatch, tmp_path):
-    """Runs `bioie extract` in an empty folder, on the pipeline that is already loaded."""
-    monkeypatch.setattr(spacy, "load", lambda name: nlp)
-    relation = nlp.get_pipe("bioie_relation")
-    monkeypatch.setattr(relation, "threshold", relation.threshold)
-    monkeypatch.chdir(tmp_path)
-    return lambda *words, **more: CliRunner().invoke(app, ["extract", *map(str, words)], **more)
 
 
 def parse(lines):
@@ -85,7 +73,7 @@ def test_bad_records_fail_alone(bioie, nlp, monkeypatch):
     assert re.search(r"id long: .*\nid dense: .*\nstdin, line 4: .*\n.* 3 failed", run.stderr)
 
 
-@pytest.mark.parametrize("output", ["in.jsonl", "out.csv", "missing/out.jsonl"])
+@pytest.mark.parametrize("output", ["in.jsonl", "out.docx", "missing/out.jsonl"])
 def test_a_bad_output_is_refused_and_the_input_kept(bioie, tmp_path, output):
     (tmp_path / "in.jsonl").write_text('{"text": "a"}')
     assert bioie("in.jsonl", "-o", output).exit_code == 2

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bioie_spacy.formats.docs import to_doc, to_record
-from bioie_spacy.formats.files import MAX_TEXT, Failure, read_stream
+from bioie_spacy.formats.files import read_stream
 from bioie_spacy.formats.jsonl import format_line
-from bioie_spacy.formats.record import Entity, Record
+from bioie_spacy.formats.record import Entity, Failure, Record
+from bioie_spacy.formats.source import MAX_TEXT, Options
 
 PUBTATOR = """7|t|Naloxone and β-blockers.
 7|a|Renal and hepatic failure.
@@ -24,7 +25,7 @@ PUBTATOR = """7|t|Naloxone and β-blockers.
 
 def read(data, name="in.txt", **options):
     stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    return list(read_stream(stream, Path(name), **options))
+    return list(read_stream(stream, Path(name), Options(**options)))
 
 
 def test_pubtator():
@@ -59,7 +60,7 @@ def test_other_savings_read_the_same(data, options):
     [
         ('{"text": "secret', "not a line of JSON"),
         ('["secret"]', "one JSON object a line"),
-        ('{"body": "secret"}', '"text": field required'),
+        ('{"words": "secret"}', "--text-column"),
         ('{"text": ["secret"]}', "valid string"),
         ('{"text": "secret \\ud800"}', "unicode"),
         ('{"text": "secret", "entities": [{"start": 0, "end": 9, "label": "A"}]}', "outside"),
@@ -79,8 +80,8 @@ def test_a_bad_line_is_named_without_its_text_and_the_rest_are_read(line, cause)
     ("data", "name", "cause"),
     [
         ("café au lait".encode("cp1252"), "in.txt", "--encoding"),
-        ('[{"text": "a"}]', "in.json", "one object a line"),
-        ("a,b", "in.csv", ".csv files can't be read"),
+        ('[{"text": "a', "in.json", "malformed"),
+        ("a,b", "in.docx", ".docx files can't be read"),
         (b"PK\x03\x04\x00\x00", "in.txt", "binary"),
         (gzip.compress(b"some text")[:-9], "in.txt.gz", "ended"),
         ("a" * (MAX_TEXT + 1), "in.txt", "at most 1,000,000"),

@@ -1,128 +1,154 @@
 """The work of `bioie extract`."""
 
-import codecs
+import hashlib
+import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-import smart_open
-import spacy
 from rich.console import Console
-from rich.progress import Progress, TaskID
-from spacy.language import Language
-from typer import BadParameter
 
-from ..extraction import extract
-from ..formats.files import JSONL_SUFFIXES, Failure, list_files, read_stream
-from ..formats.jsonl import format_line
-from ..formats.record import Record
-from .table import plain, relation_table
+from ..formats import jsonl
+from ..formats.output import save
+from ..formats.record import Failure, InputError, Record
+from ..formats.source import Options
+from ..jobs import cluster
+from ..jobs.journal import Journal, Progress, chain_digest, note_of, read_note, write_note
+from ..jobs.settings import Batch, Extractor, Settings, in_batches
+from ..jobs.workers import Workers
+from .console import Reporter, reporting
+from .streams import Streams, find_inputs
+from .table import record_table
 
-STDIN = Path("-")
+ADVICE = "Run the same command with --resume to go on."
 
 
 @dataclass
 class Job:
     inputs: list[Path]
     output: Path | None
-    keep_entities: bool
-    model: str
-    threshold: float | None
-    vocabulary: Path | None
-    encoding: str | None
+    options: Options
+    settings: Settings
+    workers: int | None
+    ray: str | None
+    resume: bool
+    overwrite: bool
 
-    def run(self) -> int:
-        """Returns the number of failures."""
-        files = list_files(self.inputs)
-        self.check(files)
-        nlp = self.load()
-        errors = Console(stderr=True, soft_wrap=True)
-        shows_table = self.output is None and sys.stdout.isatty()
-        quiet = shows_table or not errors.is_terminal
-        progress = Progress(console=errors, disable=quiet, redirect_stdout=False)
-        size = None if STDIN in files else sum(file.stat().st_size for file in files)
-        task = progress.add_task("0 documents", total=size)
-        done = failed = 0
-        with progress, self.writer(shows_table) as write:
-            records = self.read(files, progress, task)
-            for result in extract(nlp, records, keep_entities=self.keep_entities):
-                if isinstance(result, Failure):
-                    errors.print(plain(result, "red"))
-                    failed += 1
-                else:
-                    write(result)
-                    done += 1
-                    progress.update(task, description=f"{done:,} documents")
-        if failed:
-            errors.print(f"{done:,} documents done, {failed:,} failed.")
-        return failed
+    def run(self) -> None:
+        output = self.output
+        shows_table = output is None and sys.stdout.isatty()
+        with reporting(quiet=shows_table) as reporter:
+            streams = Streams(self.find_files(), self.options, output)
+            if output and (
+                output.is_file() or not output.exists() or (self.ray and output.is_dir())
+            ):
+                self.run_to_file(output, streams, reporter)
+                return
+            if self.resume or self.ray or (output and output.is_dir()):
+                raise InputError("-o must name a file, or with --ray a file or a folder")
+            batches = self.start()(in_batches(streams.read(reporter)))
+            records = reporter.count(result for batch in batches for result in batch)
+            if shows_table:
+                for record in records:
+                    Console().print(record_table(record))
+            elif output:
+                save(records, output)
+            else:
+                jsonl.write(records, sys.stdout.buffer)
 
-    def check(self, files: list[Path]) -> None:
-        if not files:
-            raise BadParameter("the folder holds no files.", param_hint="INPUTS")
-        try:
-            codecs.lookup(self.encoding or "utf-8")
-        except LookupError as error:
-            raise BadParameter(str(error), param_hint="--encoding") from None
-        if self.output is None:
-            return
-        if Path(self.output.name.lower().removesuffix(".gz")).suffix not in ("", *JSONL_SUFFIXES):
-            raise BadParameter("only JSON Lines is written. End it in .jsonl.", param_hint="-o")
-        if not self.output.parent.is_dir():
-            raise BadParameter(f"there is no folder {self.output.parent}.", param_hint="-o")
-        sources = [file for file in (*files, self.vocabulary) if file and file != STDIN]
-        if self.output.exists() and any(map(self.output.samefile, sources)):
-            raise BadParameter("it is also an input, and would be overwritten.", param_hint="-o")
+    def find_files(self) -> list[Path]:
+        """An earlier run's output may lie in the folder of the inputs, and is none of them."""
+        files = find_inputs(self.inputs, self.options)
+        if not (self.output and note_of(self.output).exists()):
+            return files
+        own = self.output.resolve()
+        return [f for f in files if f in self.inputs or not f.resolve().is_relative_to(own)]
 
-    def load(self) -> Language:
-        try:
-            nlp = spacy.load(self.model)
-        except OSError as error:
-            raise BadParameter(str(error), param_hint="--model") from None
+    def start(self) -> Callable[[Iterable[Batch]], Iterator[Batch]]:
+        if self.workers and self.workers > 1:
+            return Workers(self.settings, self.workers).map
+        extractor = Extractor(self.settings)
+        return lambda batches: map(extractor, batches)
 
-        def component(factory: str) -> Any:
-            for name, made_by in nlp.pipe_factories.items():
-                if made_by == factory:
-                    return nlp.get_pipe(name)
-            raise BadParameter(f"the pipeline has no {factory} component.", param_hint="--model")
-
-        relation = component("bioie_relation")
-        if self.threshold is not None:
-            relation.threshold = self.threshold
-        if self.vocabulary:
-            try:
-                component("bioie_linker").add_vocabulary(self.vocabulary)
-            except ValueError as error:
-                raise BadParameter(str(error), param_hint="--vocabulary") from None
-        return nlp
-
-    def read(
-        self, files: list[Path], progress: Progress, task: TaskID
-    ) -> Iterator[Record | Failure]:
-        read = partial(read_stream, annotations=self.keep_entities, encoding=self.encoding)
-        for file in files:
-            if file == STDIN:
-                yield from read(sys.stdin.buffer, Path("stdin"))
-                continue
-            try:
-                with file.open("rb") as stream:
-                    counted = stream if STDIN in files else progress.wrap_file(stream, task_id=task)
-                    yield from read(counted, file)
-            except OSError as error:
-                yield Failure(str(file), error.strerror or str(error))
-
-    @contextmanager
-    def writer(self, shows_table: bool) -> Iterator[Callable[[Record], object]]:
-        if shows_table:
-            console = Console()
-            yield lambda record: console.print(relation_table(record))
-            return
-        target = (
-            smart_open.open(self.output, "wb") if self.output else nullcontext(sys.stdout.buffer)
+    def run_to_file(self, output: Path, streams: Streams, reporter: Reporter) -> None:
+        named = [(str(f.resolve()), f.stat().st_size if f.is_file() else 0) for f in streams.files]
+        fresh = Progress(
+            inputs=hashlib.sha256(repr([named, self.options]).encode()).hexdigest(),
+            model=self.settings.fingerprint() + " on Ray" * bool(self.ray),
         )
-        with target as stream:
-            yield lambda record: stream.write(format_line(record).encode())
+        earlier = read_note(output, fresh) if self.resume else None
+        replaces = self.overwrite or earlier is not None
+        vocabulary = filter(None, [self.settings.vocabulary])
+        streams.check(overwrite=replaces, no_text=self.settings.no_text, others=vocabulary)
+        if output.is_dir() and any(output.iterdir()) and not replaces:
+            raise InputError(f"{output} is not empty. Replace its parts with --overwrite.")
+        items = streams.read(reporter)
+        if self.ray:
+            return self.run_on_ray(output, items, reporter, fresh, earlier)
+        journal = Journal(output, earlier or fresh)
+        if not replaces and journal.path.exists():
+            raise InputError(
+                f"a stopped run has results for {output}. Give --resume or --overwrite."
+            )
+        journal.skip_done(items)
+        reporter.done, reporter.failed = journal.progress.done, journal.progress.failed
+        if journal.progress.complete:
+            return None
+        digests: deque[str] = deque()
+
+        def noting(batches: Iterable[Batch], digest: str) -> Iterator[Batch]:
+            for batch in batches:
+                digests.append(digest := chain_digest(digest, batch))
+                yield batch
+
+        extract = self.start()
+        reporter.advice = ADVICE
+        journal.start()
+        for results in extract(noting(in_batches(items), journal.progress.digest)):
+            deque(reporter.count(results), 0)
+            journal.append(results, digests.popleft())
+        return journal.finish()
+
+    def run_on_ray(
+        self,
+        output: Path,
+        items: Iterator[Record | Failure],
+        reporter: Reporter,
+        fresh: Progress,
+        earlier: Progress | None,
+    ) -> None:
+        """An output with an extension is put together from the parts at the end."""
+        is_folder = output.is_dir() or not output.suffix
+        folder = (output if is_folder else output.with_name(f".{output.name}.parts")).resolve()
+        if earlier and earlier.complete and output.exists():
+            Journal(output, earlier).skip_done(items)
+            reporter.done, reporter.failed = earlier.done, earlier.failed
+            return
+        if not earlier:
+            cluster.clear(folder)
+            write_note(output, fresh)
+        reporter.advice = ADVICE
+        shards = []
+
+        def noting() -> Iterator[Record | Failure]:
+            for item in items:
+                fresh.digest = chain_digest(fresh.digest, [item])
+                yield item
+
+        for dealt in cluster.deal(noting(), folder):
+            if isinstance(dealt, Failure):
+                deque(reporter.count([dealt]), 0)
+            else:
+                shards.append(dealt)
+        deque(reporter.count(cluster.run(str(self.ray), self.settings, shards, self.workers)), 0)
+        records = reporter.count(cluster.read_parts(shards))
+        if is_folder:
+            deque(records, 0)
+        else:
+            save(records, output)
+        fresh.done, fresh.failed, fresh.complete = reporter.done, reporter.failed, True
+        write_note(output, fresh)
+        if not is_folder:
+            shutil.rmtree(folder)

@@ -23,6 +23,7 @@ from ..linking.vocabulary import read_names
 from ..models.wrapper import backprop_nothing, initialize_network
 from ..networks.mentions import BEGIN, INSIDE, LAST, OUTSIDE, TAGS, UNIT, WordBatch
 from ..text.gazetteer import find_names, hash_names
+from .gate import Gated
 from .stateful import StatefulPipe
 
 SHAPES = 251
@@ -31,7 +32,7 @@ MAX_SCORE = 0.999  # A score of 1 is left to the mentions that a user gives.
 Scored = list[tuple[Span, float]]
 
 
-class MentionTagger(StatefulPipe):
+class MentionTagger(Gated, StatefulPipe):
     """Writes mentions, which may nest, to `doc.spans["entities"]`, unless that is already set."""
 
     def __init__(

@@ -7,8 +7,10 @@ import numpy
 from spacy.pipeline import DependencyParser
 from spacy.tokens import Doc
 
+from .gate import Gated
 
-class WordParser(DependencyParser):
+
+class WordParser(Gated, DependencyParser):
     """spaCy's parser, blind to white space, so that wrapping a text's lines changes no arc."""
 
     def predict(self, docs: Iterable[Doc]) -> tuple[list[Doc], Any]:

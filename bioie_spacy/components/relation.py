@@ -1,7 +1,7 @@
 """The `bioie_relation` component."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from ..models.wrapper import backprop_nothing, get_shim, initialize_network
 from ..relations.batches import Item, make_batches, network_sizes
 from ..relations.candidates import Argument, Candidate, Mention, Suggester
 from ..relations.concepts import ConceptFeatures
+from ..relations.cues import HOPELESS, Cues, describe_cues
 from ..relations.graphs import Sentence, WordGraphs, build_graphs
 from ..relations.knowledge import Knowledge
 from ..relations.layout import Layout
@@ -28,10 +29,11 @@ from ..relations.schema import LabelSchema, infer_schema
 from ..relations.scores import UNCALIBRATED, probability
 from ..relations.targets import get_targets
 from ..relations.windows import WindowFeatures
+from .gate import Gated
 from .stateful import StatefulPipe, Tables
 
 
-class RelationExtractor(StatefulPipe):
+class RelationExtractor(Gated, StatefulPipe):
     """Finds relations between the mentions on a Doc, and writes them to `doc._.relations`."""
 
     def __init__(
@@ -50,6 +52,7 @@ class RelationExtractor(StatefulPipe):
         self.scorer = scorer
         self.graphs = WordGraphs()
         self.knowledge = Knowledge()
+        self.cues = Cues()
 
     @property
     def schema(self) -> dict[str, LabelSchema]:
@@ -93,6 +96,7 @@ class RelationExtractor(StatefulPipe):
                 f"[{self.name}] The training data has no relations. Set doc._.relations on the "
                 "gold Docs, and save them in a DocBin with store_user_data=True."
             )
+        self.check_candidates(gold)
         self.cfg["graphs"] = {"window": graph_window, "min_count": graph_min_count}
         if graphs:
             Tables.from_disk(self, graphs)
@@ -102,6 +106,16 @@ class RelationExtractor(StatefulPipe):
             self.count_corpus(gold)
         sample = list(islice(filter(len, gold), 10))
         initialize_network(self.model, sample, labels=len(self.labels), **network_sizes(self.kinds))
+
+    def check_candidates(self, gold: list[Doc]) -> None:
+        for doc in filter(len, gold):
+            if 1 in get_targets(doc, self.suggest(Layout(doc), self.schema), self.labels):
+                return
+        raise ValueError(
+            f"[{self.name}] No relation of the training data is among the candidates. Mentions "
+            "must share a sentence, and concepts stand within max_distance words. For relations "
+            'across sentences, give them the level "concept".'
+        )
 
     def count_corpus(self, gold: Iterable[Doc], *, similarity: float | None = None) -> None:
         """Count the word graphs and the concept pairs over gold Docs.
@@ -157,12 +171,16 @@ class RelationExtractor(StatefulPipe):
     def find(self, doc: Doc) -> Iterator[Relation]:
         if not self.schema:
             raise ValueError(f"[{self.name}] The component is untrained. Call nlp.initialize().")
-        if not (items := self.describe(doc)):
+        items, opinions = self.consult_cues(self.describe(doc))
+        if not items:
             return
         labels = self.labels
-        logits = to_numpy(self.model.predict(([doc], make_batches(items, self.kinds))))
+        logits = self.weigh(doc, items)
         certainty = [[(i.candidate.head.score, i.candidate.tail.score)] for i in items]
         pooled = logsumexp(logits, axis=1)
+        for label, own in opinions.items():
+            column = pooled[: len(own), labels.index(label)]
+            column[:] = self.cues.mix(label, column, own)
         scores = {
             level: probability(pooled, certainty, self.cfg["calibration"].get(level, UNCALIBRATED))
             for level in {item.candidate.level for item in items}
@@ -173,6 +191,22 @@ class RelationExtractor(StatefulPipe):
                 if score >= self.threshold and label in item.candidate.labels:
                     support = logits[row, : len(item.candidate.pairs), column]
                     yield self.make_relation(item, label, score, support)
+
+    def weigh(self, doc: Doc, items: list[Item]) -> numpy.ndarray:
+        """The network's logits: (items, pairs of mentions, labels)."""
+        return to_numpy(self.model.predict(([doc], make_batches(items, self.kinds))))
+
+    def consult_cues(self, items: list[Item]) -> tuple[list[Item], dict[str, numpy.ndarray]]:
+        """The items that are worth the network's time, concept pairs first, with their logits."""
+        pairs = [item for item in items if item.candidate.level == "concept"]
+        if not (pairs and self.cues.mixtures):
+            return items, {}
+        features = describe_cues(pairs)
+        opinions = {label: self.cues.logits(label, features) for label in self.cues.mixtures}
+        hopeful = numpy.max(list(opinions.values()), axis=0) > HOPELESS
+        hopeful |= [not opinions.keys() >= set(item.candidate.labels) for item in pairs]
+        kept = [*compress(pairs, hopeful), *(i for i in items if i.candidate.level != "concept")]
+        return kept, {label: own[hopeful] for label, own in opinions.items()}
 
     def make_relation(self, item: Item, label: str, score: float, support: Any) -> Relation:
         """`support` holds the logit of each of the candidate's pairs of mentions."""
@@ -223,11 +257,16 @@ class RelationExtractor(StatefulPipe):
         return 0.0
 
     def get_tables(self) -> dict[str, Any]:
-        return {"graphs": vars(self.graphs), "knowledge": vars(self.knowledge)}
+        return {
+            "graphs": vars(self.graphs),
+            "knowledge": vars(self.knowledge),
+            "cues": vars(self.cues),
+        }
 
     def set_tables(self, tables: dict[str, Any]) -> None:
         self.graphs = WordGraphs(**tables["graphs"])
         self.knowledge = Knowledge(**tables["knowledge"])
+        self.cues = Cues(**tables.get("cues", {}))
 
 
 def with_mentions(example: Example) -> Doc:

@@ -14,12 +14,13 @@ from spacy.util import filter_spans
 from ..annotations.mentions import SPANS_KEY
 from ..linking.vocabulary import read_names
 from ..text.gazetteer import find_names, hash_names
+from .gate import Gated
 from .stateful import Tables
 
 MODIFIERS = frozenset(["acomp", "amod", "compound", "nmod", "npadvmod"])
 
 
-class TermMarker(Tables, Pipe):
+class TermMarker(Gated, Tables, Pipe):
     """Sets listed terms as `doc.ents`, which `bioie_mentions` keeps beside what it finds.
 
     It serves for kinds of mention that the training corpora leave unmarked. A term that only
@@ -50,7 +51,7 @@ class TermMarker(Tables, Pipe):
         }
 
     def __call__(self, doc: Doc) -> Doc:
-        if SPANS_KEY not in doc.spans:
+        if SPANS_KEY not in doc.spans and self.is_own(doc):
             terms = [span for span in self.find(doc) if not any(word.ent_type for word in span)]
             doc.set_ents(filter_spans(terms), default="unmodified")
         return doc

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..formats import pubtator
-from ..formats.names import standard_label
-from ..formats.record import Entity, Record, RecordRelation
+from ..formats import chemprot, pubtator
+from ..formats.names import concept_relation
+from ..formats.record import Record
 from .files import lines, rows
 
 INDUCES = "INDUCES"
@@ -62,9 +62,7 @@ def read_biored(folder: Path) -> list[Record]:
         record.entities = [
             e for e in record.entities or [] if e.label in ("CHEMICAL", "DISEASE", "GENE")
         ]
-        record.relations = [
-            pubtator.concept_relation(record.entities, INDUCES, *pair) for pair in pairs
-        ]
+        record.relations = [concept_relation(record.entities, INDUCES, *pair) for pair in pairs]
     return records
 
 
@@ -81,17 +79,8 @@ def read_ncbi_disease(folder: Path) -> list[Record]:
 
 def read_tables(folder: Path, abstracts: str, mentions: str, relations: str) -> list[Record]:
     """The three tables that ChemProt and DrugProt come in, each given by its file pattern."""
-    texts = {pmid: f"{title} {body}" for pmid, title, body in rows(folder, abstracts)}
-    entities: dict[str, list[Entity]] = {pmid: [] for pmid in texts}
-    links: dict[str, list[RecordRelation]] = {pmid: [] for pmid in texts}
-    index = {}
-    for pmid, name, label, start, end, _ in rows(folder, mentions):
-        index[pmid, name] = len(entities[pmid])
-        entities[pmid].append(Entity(start=int(start), end=int(end), label=standard_label(label)))
-    for pmid, label, *arguments in dict.fromkeys(map(tuple, rows(folder, relations))):
-        head, tail = (index[pmid, argument.split(":")[1].strip()] for argument in arguments)
-        links[pmid].append(RecordRelation(label=label, head=[head], tail=[tail]))
-    return [Record(id=i, text=texts[i], entities=entities[i], relations=links[i]) for i in texts]
+    annotations = [chemprot.by_document(rows(folder, table)) for table in (mentions, relations)]
+    return [chemprot.parse_document(row, *annotations) for row in rows(folder, abstracts)]
 
 
 def read_chemprot(folder: Path, split: str) -> list[Record]:

@@ -7,9 +7,12 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ..annotations.findings import get_findings, get_flags, restore, set_findings, set_flags, store
 from ..annotations.mentions import get_ids, get_mentions, get_scores, join_ids, set_mentions
 from ..annotations.relations import Relation, get_relations, set_relations
-from .record import Entity, Record, RecordRelation
+from .record import Entity, Record, RecordFinding, RecordRelation
+
+ID_KEY = "bioie.id"
 
 
 def fit_tokens(doc: Doc, places: list[tuple[int, int]]) -> Doc:
@@ -41,6 +44,13 @@ def to_doc(nlp: Language, record: Record, *, keep_entities: bool = False) -> Doc
             doc.char_span(e.start, e.end, e.label, join_ids(e.ids)) for e in record.entities
         ]
         set_mentions(doc, mentions, [entity.score for entity in record.entities])
+    for section in record.sections:
+        # A heading has no full stop, and may have only one line break after it.
+        opens_line = record.text[section.start - 1 : section.start] == "\n"
+        if opens_line and (
+            opening := doc.char_span(section.start, section.start + 1, alignment_mode="expand")
+        ):
+            opening[0].is_sent_start = True
     if record.genre is not None:
         doc._.genre = record.genre
     return doc
@@ -58,7 +68,14 @@ def to_gold_doc(nlp: Language, record: Record) -> Doc:
         )
         for relation in record.relations
     ]
-    set_relations(doc, relations)
+    if record.entities is not None:
+        set_relations(doc, relations)
+    if record.findings:
+        set_findings(
+            doc, {name: restore(doc, f.model_dump()) for name, f in record.findings.items()}
+        )
+        set_flags(doc, record.flags)
+    doc.cats = dict(record.cats)
     return doc
 
 
@@ -94,5 +111,14 @@ def to_record(doc: Doc, record_id: str | int) -> Record:
         for relation in get_relations(doc)
     ]
     return Record(
-        id=record_id, text=doc.text, genre=doc._.genre, entities=entities, relations=relations
+        id=record_id,
+        text=doc.text,
+        genre=doc._.genre,
+        entities=entities,
+        relations=relations,
+        cats=doc.cats,
+        findings={
+            name: RecordFinding(**store(finding)) for name, finding in get_findings(doc).items()
+        },
+        flags=get_flags(doc),
     )

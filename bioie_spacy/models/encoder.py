@@ -7,8 +7,9 @@ and training uses bfloat16 on a CPU too.
 
 import copy
 import multiprocessing
-from collections.abc import Callable
-from contextlib import nullcontext
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -25,15 +26,45 @@ from thinc.api import Model, chain, reduce_mean, torch2xp, xp2torch
 from torch import Tensor
 from transformers.utils.generic import ModelOutput
 
+from ..annotations.genre import get_genre
+from ..annotations.mentions import get_mentions
+from ..networks import int8
 from ..networks.precision import training_precision
 from .pieces import Pieces, split_into_pieces
 from .wrapper import Tok2Vec
 
 
 class CompactShim(HFShim):
-    """Saves the weights as float16 where that loses nothing: after `round_to_half`."""
+    """Saves the weights as float16 where that loses nothing: after `round_to_half`.
+
+    It also keeps the int8 form of the transformer, until the weights change.
+    """
+
+    _int8: tuple[Any, Any] = (None, None)
+
+    @property
+    def int8(self) -> Any:
+        if self._int8[0] is not self._model:
+            self._int8 = self._model, int8.to_int8(self._model)
+        return self._int8[1]
+
+    def finish_update(self, optimizer: Any) -> None:
+        self._int8 = None, None
+        super().finish_update(optimizer)
+
+    @contextmanager
+    def use_params(self, params: Any) -> Iterator[None]:
+        self._int8 = None, None
+        with super().use_params(params):
+            yield
+        self._int8 = None, None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Packed weights can't be copied."""
+        return {name: value for name, value in vars(self).items() if name != "_int8"}
 
     def round_to_half(self) -> None:
+        self._int8 = None, None
         self._model.half().float()
 
     def to_bytes(self) -> bytes:
@@ -61,7 +92,10 @@ class Settings:
     window: int
     batch_pieces: int
     mask_rate: float
+    mention_mask_rate: float
     train_embeddings: bool
+    context_free: list[str]
+    int8: bool
 
 
 def build_encoder(
@@ -69,7 +103,10 @@ def build_encoder(
     window: int = 384,
     batch_pieces: int = 1024,
     mask_rate: float = 0.0,
+    mention_mask_rate: float = 0.0,
     train_embeddings: bool = False,
+    context_free: list[str] = [],  # noqa: B006
+    int8: bool = True,
     transformer_config: dict[str, Any] = {},  # noqa: B006
 ) -> Model:
     """
@@ -77,11 +114,17 @@ def build_encoder(
     window: the most word pieces that are encoded together.
     batch_pieces: the most word pieces, with padding, in one call of the transformer.
     mask_rate: the share of pieces that is hidden in training, as a regulariser.
+    mention_mask_rate: the share of a Doc's names that is hidden in training wherever they stand,
+        so that relations are learned from the words around them.
+    context_free: the genres whose Docs get each piece's embedding, and skip the encoder's layers.
+    int8: whether inference on an x86 CPU runs the linear layers in 8-bit integers.
     """
     model = TransformerModel(name, get_doc_spans, {}, dict(transformer_config))
     shims: list[Any] = model.layers[0].shims
     shims[0] = CompactShim(shims[0]._hfmodel, grad_scaler_config={})
-    settings = Settings(window, batch_pieces, mask_rate, train_embeddings)
+    settings = Settings(
+        window, batch_pieces, mask_rate, mention_mask_rate, train_embeddings, context_free, int8
+    )
     model._func = lambda model, docs, is_train: forward(model, docs, settings, is_train)
     return model
 
@@ -104,14 +147,24 @@ def forward(
         "eager" if is_train and network.device.type == "cpu" else "sdpa"
     )
     pieces = [split_into_pieces(model.tokenizer, doc, settings.window) for doc in docs if len(doc)]
+    if is_train and settings.mention_mask_rate:
+        for doc, one in zip(filter(len, docs), pieces, strict=True):
+            one.hide(draw_names(doc, settings.mention_mask_rate), model.tokenizer.mask_token_id)
     precision = training_precision(network.device) if is_train else nullcontext()
     with torch.set_grad_enabled(is_train), precision:
-        groups = [pieces] if is_train else [[one] for one in pieces]
-        states = [doc for group in groups for doc in encode(model, group, settings, is_train)]
+        free = [get_genre(doc) in settings.context_free for doc in docs if len(doc)]
+        rest = [one for one, is_free in zip(pieces, free, strict=True) if not is_free]
+        groups = [rest] if is_train else [[one] for one in rest]
+        encoded = (doc for group in groups for doc in encode(model, group, settings, is_train))
+        states = [
+            embed(model, one) if is_free else next(encoded)
+            for one, is_free in zip(pieces, free, strict=True)
+        ]
 
     def backprop(gradients: FullTransformerBatch) -> list[Doc]:
-        by_doc = gradients.model_output["by_doc"]
-        torch.autograd.backward(states, [xp2torch(d, device=network.device) for d in by_doc])
+        pairs = zip(states, gradients.model_output["by_doc"], strict=True)
+        if learning := [(s, xp2torch(d, device=s.device)) for s, d in pairs if s.requires_grad]:
+            torch.autograd.backward([s for s, _ in learning], [d for _, d in learning])
         return docs
 
     data = map(doc_data, pieces, states)
@@ -120,11 +173,27 @@ def forward(
     return output, backprop
 
 
+def draw_names(doc: Doc, rate: float) -> list[int]:
+    """The tokens of all the mentions of some of the Doc's names."""
+    mentions = get_mentions(doc)
+    drawn = {name: random.random() < rate for name in sorted({m.text.lower() for m in mentions})}
+    return [t.i for m in mentions if drawn[m.text.lower()] for t in m if not t.is_space]
+
+
+def embed(model: TransformerModel, pieces: Pieces) -> Tensor:
+    ids = torch.as_tensor(numpy.concatenate(pieces.windows), device=model.transformer.device)
+    return model.transformer.get_input_embeddings()(ids)
+
+
 def encode(
     model: TransformerModel, docs: list[Pieces], settings: Settings, is_train: bool
 ) -> list[Tensor]:
     """For each Doc, the states of its joined windows: (pieces, width)."""
     windows = [torch.tensor(window) for doc in docs for window in doc.windows]
+    network, device = model.transformer, model.transformer.device
+    if settings.int8 and not is_train and device.type == "cpu" and int8.is_supported():
+        shim: Any = model.layers[0].shims[0]
+        network = shim.int8
     states = {}
     for batch in batch_by_length(windows, settings.batch_pieces):
         lengths = torch.tensor([len(windows[i]) for i in batch])
@@ -137,8 +206,7 @@ def encode(
             ids[mask & (torch.rand(mask.shape) < settings.mask_rate)] = (
                 model.tokenizer.mask_token_id
             )
-        device = model.transformer.device
-        output = model.transformer(input_ids=ids.to(device), attention_mask=mask.to(device))
+        output = network(input_ids=ids.to(device), attention_mask=mask.to(device))
         for i, row in zip(batch, output.last_hidden_state.float(), strict=True):
             states[i] = row[: len(windows[i])]
     in_order = (states[i] for i in range(len(windows)))

@@ -14,6 +14,15 @@ class Pieces:
     windows: list[list[int]]  # Each with its two special pieces.
     align: Ragged  # Each token's places in the joined windows.
 
+    def hide(self, tokens: list[int], mask_id: int) -> None:
+        """Put the mask in place of these tokens' pieces."""
+        chosen = numpy.isin(numpy.arange(len(self.align.lengths)), tokens)
+        ids = numpy.concatenate(self.windows)
+        places, lengths = numpy.asarray(self.align.dataXd), numpy.asarray(self.align.lengths)
+        ids[places[chosen.repeat(lengths)]] = mask_id
+        ends = numpy.cumsum([len(window) for window in self.windows])
+        self.windows = [window.tolist() for window in numpy.split(ids, ends[:-1])]
+
 
 def cut_points(count: int, preferred: numpy.ndarray, size: int) -> list[int]:
     """Bounds of windows of about equal length, at most `size`, at `preferred` places if near."""

@@ -52,7 +52,7 @@ class NetworkShim(PyTorchShim):
 
 def wrap_network(
     name: str,
-    tok2vec: Tok2Vec,
+    tok2vec: Tok2Vec | None,
     make_network: Callable[..., torch.nn.Module],
     *,
     learn_rate_scale: float,
@@ -62,7 +62,7 @@ def wrap_network(
     return Model(
         name,
         forward,
-        layers=[tok2vec],
+        layers=[tok2vec] if tok2vec else [],
         shims=[NetworkShim(make_network, learn_rate_scale)],
         refs={"tok2vec": tok2vec},
         attrs=attrs or {},
@@ -70,9 +70,11 @@ def wrap_network(
 
 
 def initialize_network(model: Model, docs: list[Doc], **sizes: Any) -> None:
-    tok2vec = model.get_ref("tok2vec")
-    tok2vec.initialize(X=docs)
-    get_shim(model).build(inputs=tok2vec.predict(docs[:1])[0].shape[1], **sizes)
+    inputs = 0
+    if tok2vec := model.maybe_get_ref("tok2vec"):
+        tok2vec.initialize(X=docs)
+        inputs = tok2vec.predict(docs[:1])[0].shape[1]
+    get_shim(model).build(inputs=inputs, **sizes)
 
 
 def get_shim(model: Model) -> NetworkShim:
@@ -85,15 +87,19 @@ def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[Any, Callable
     docs, batches = inputs
     shim = get_shim(model)
     device = next(shim.network.parameters()).device
-    by_doc, backprop_tok2vec = model.get_ref("tok2vec")(docs, is_train)
-    flat = model.ops.xp.concatenate([array for array in by_doc if len(array)])
+    tok2vec = model.maybe_get_ref("tok2vec")
+    by_doc, backprop_tok2vec = tok2vec(docs, is_train) if tok2vec else ([], None)
+    flat = model.ops.xp.concatenate([a for a in by_doc if len(a)] or [model.ops.alloc2f(0, 0)])
     vectors = xp2torch(flat, requires_grad=is_train, device=device)
     on_device = (batch._make(part.to(device) for part in batch) for batch in batches)
     output, backprop_network = shim(ArgsKwargs((vectors, on_device), {}), is_train)
 
     def backprop(d_output: Any) -> Any:
         gradients = {"grad_tensors": xp2torch(d_output, device=device)}
-        d_vectors = torch2xp(backprop_network(ArgsKwargs((output,), gradients)).args[0])
+        d_inputs = backprop_network(ArgsKwargs((output,), gradients))
+        if backprop_tok2vec is None:
+            return []
+        d_vectors = torch2xp(d_inputs.args[0])
         ends = model.ops.xp.cumsum(model.ops.asarray1i([len(doc) for doc in docs])).tolist()
         return backprop_tok2vec(model.ops.xp.split(d_vectors, ends[:-1]))
 

@@ -41,6 +41,13 @@ class Layout:
         start, end = self.sentences[number]
         return self.doc[int(self.tokens[start]) : int(self.tokens[end - 1]) + 1]
 
+    def ancestors(self, word: int) -> list[int]:
+        """The word, its parent and so on."""
+        chain = [word]
+        while len(chain) < MAX_SEGMENT and (parent := int(self.parent[chain[-1]])) != chain[-1]:
+            chain.append(parent)
+        return chain
+
     def arcs(self, start: int, end: int) -> numpy.ndarray:
         """Whether a dependency joins two of these words, in either direction."""
         arcs = self.parent[start:end, None] == numpy.arange(start, end)

@@ -23,14 +23,15 @@ LOWEST_SCORE = 0.02
 def calibrate(nlp: Language, gold: Sequence[Doc], name: str = "bioie_relation") -> None:
     """Fit the scores to Docs that were not trained on, once for each level of relation.
 
-    The Docs are read twice, with their gold mentions and as raw text.
+    The Docs are read with their gold mentions and, if the pipeline finds mentions, as raw text.
     """
     component: Any = nlp.get_pipe(name)
     component.cfg["calibration"] = {}
     threshold, component.threshold = component.threshold, LOWEST_SCORE
-    inputs: list[Doc | str] = [*map(with_gold_mentions, gold), *(doc.text for doc in gold)]
+    raw = gold if {"bioie_mentions", "ner"} & set(nlp.pipe_factories.values()) else []
+    inputs: list[Doc | str] = [*map(with_gold_mentions, gold), *(doc.text for doc in raw)]
     by_level = defaultdict(list)
-    for doc, reference in zip(nlp.pipe(inputs), [*gold, *gold], strict=True):
+    for doc, reference in zip(nlp.pipe(inputs), [*gold, *raw], strict=True):
         for level, row in observe(doc, reference):
             by_level[level].append(row)
     component.threshold = threshold

@@ -7,9 +7,8 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 from ..annotations.scope import Scope, set_scope
-from ..formats.docs import to_gold_doc
+from ..formats.docs import ID_KEY, to_gold_doc
 from ..formats.record import Record
-from .reader import ID_KEY
 
 
 def write_gold(nlp: Language, records: Iterable[Record], scope: Scope, path: Path) -> None:

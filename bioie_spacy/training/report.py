@@ -1,12 +1,15 @@
 """Figures over scored items: bootstrap intervals and precision-recall curves."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from typing import Any
 
 import numpy
 from spacy.tokens import Doc
 
 from .scoring import Item, relation_items
+
+RESAMPLES = 2000
 
 
 @dataclass
@@ -49,11 +52,19 @@ class Outcomes:
     def recall(self) -> float:
         return self.right.sum() / self.wanted.sum()
 
-    def f1(self, resamples: int = 2000) -> tuple[float, float, float]:
-        """F1 and its 95% interval, from a percentile bootstrap over documents."""
+    def f1(self) -> tuple[float, float, float]:
+        """F1 and its 95% interval."""
         size = len(self.wanted)
         right = numpy.bincount(self.documents, self.right, size)
         both = numpy.bincount(self.documents, minlength=size) + self.wanted
-        drawn = numpy.random.default_rng(0).integers(size, size=(resamples, size))
-        low, high = numpy.percentile(2 * right[drawn].sum(1) / both[drawn].sum(1), [2.5, 97.5])
-        return 2 * right.sum() / both.sum(), low, high
+        return bootstrap(numpy.column_stack([right, both]), lambda sums: 2 * sums[0] / sums[1])
+
+
+def bootstrap(
+    counts: numpy.ndarray, figure: Callable[[numpy.ndarray], Any]
+) -> tuple[float, float, float]:
+    """A figure of the counts' sums over documents, with its 95% percentile interval."""
+    rng, size = numpy.random.default_rng(0), len(counts)
+    drawn = [figure(counts[rng.integers(size, size=size)].sum(0)) for _ in range(RESAMPLES)]
+    low, high = numpy.nanpercentile(drawn, [2.5, 97.5])
+    return float(figure(counts.sum(0))), low, high

@@ -1,0 +1,32 @@
+"""The gate that lets a component pass over the Docs of another genre."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ..annotations.genre import get_genre
+
+
+class Gated:
+    """A mixin, to stand before a spaCy component's class. With no `genre`, all Docs are its own."""
+
+    genre: str | None = None
+
+    def only_for(self, genre: str | None) -> Self:
+        self.genre = genre
+        return self
+
+    def is_own(self, doc: Doc) -> bool:
+        return self.genre in (None, get_genre(doc))
+
+    def __call__(self, doc: Doc) -> Doc:
+        parent: Any = super()
+        return parent.__call__(doc) if self.is_own(doc) else doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        parent: Any = super()
+        for batch in minibatch(stream, batch_size):
+            list(parent.pipe(filter(self.is_own, batch), batch_size=batch_size))
+            yield from batch

@@ -1,0 +1,85 @@
+"""The `bioie_genre` component."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.linear_model import LogisticRegression
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations.genre import LITERATURE, PATHOLOGY, get_genre, has_genre, set_genre
+from ..reports.text import without_codes
+from ..training.reader import read_gold
+from .stateful import Tables
+
+MAX_CHARACTERS = 6000
+VECTORISER = HashingVectorizer(
+    preprocessor=without_codes,
+    token_pattern=r"[^\W\d_]{2,}|:",
+    ngram_range=(1, 2),
+    n_features=2**17,
+    binary=True,
+    alternate_sign=False,
+)
+
+
+class GenreDetector(Tables, Pipe):
+    """Tells pathology reports from all other text, by a logistic regression on their words."""
+
+    def __init__(self, name: str, *, default: str) -> None:
+        """`default` is every Doc's genre until the detector has been fitted."""
+        self.name = name
+        self.default = default
+        self.weights = numpy.zeros(VECTORISER.n_features, "float32")
+        self.bias = 0.0
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        corpora: Iterable[Path] = (),
+    ) -> None:
+        """Fit to the gold Docs of `corpora`, and to excerpts, so that short texts are known too."""
+        gold = (doc for corpus in corpora for doc in read_gold(nlp or Language(), Path(corpus)))
+        rng = random.Random(0)
+        rows = [
+            (text, get_genre(doc) == PATHOLOGY) for doc in gold for text in excerpts(doc.text, rng)
+        ]
+        if rows:
+            texts, is_report = zip(*rows, strict=True)
+            fitted = LogisticRegression(C=20, solver="liblinear").fit(
+                VECTORISER.transform(texts), is_report
+            )
+            self.weights, self.bias = fitted.coef_[0], float(fitted.intercept_[0])
+
+    def __call__(self, doc: Doc) -> Doc:
+        if not has_genre(doc) and not self.bias:
+            set_genre(doc, self.default)
+        elif not has_genre(doc):
+            words = VECTORISER.transform([doc.text[:MAX_CHARACTERS]])
+            # The bias alone must not make a report of a text with no known word.
+            is_report = (words @ self.weights)[0] + min(self.bias, 0) > 0
+            set_genre(doc, PATHOLOGY if is_report else LITERATURE)
+        return doc
+
+    def get_tables(self) -> dict[str, Any]:
+        return {"weights": self.weights.astype("float16"), "bias": self.bias}
+
+    def set_tables(self, tables: dict[str, Any]) -> None:
+        self.weights, self.bias = tables["weights"].astype("float32"), tables["bias"]
+
+
+def excerpts(text: str, rng: random.Random) -> Iterator[str]:
+    yield text[:MAX_CHARACTERS]
+    words = text.split()
+    for size in (8, 16, 40):
+        if len(words) > 2 * size:
+            start = rng.randrange(len(words) - size)
+            yield " ".join(words[start : start + size])

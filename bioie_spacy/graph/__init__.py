@@ -1,0 +1,1 @@
+"""Relations merged over documents into a knowledge graph."""

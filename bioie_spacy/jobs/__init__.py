@@ -1,0 +1,1 @@
+"""Running a pipeline over a stream of records: in this process, in workers or on Ray."""

@@ -1,0 +1,79 @@
+"""Linear layers in 8-bit integers on a CPU, through PyTorch's oneDNN kernels.
+
+Each token has a scale of its own, so no result depends on the other rows of a batch.
+"""
+
+import copy
+import platform
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+# Without VNNI, a CPU sums two products in 16 bits, which full-range weights would overflow.
+WEIGHT_LIMIT = (
+    127 if any("vnni" in k and v for k, v in torch.cpu.get_capabilities().items()) else 63
+)
+ZERO = 128
+# A kernel is compiled for each number of rows, so that number is rounded up.
+ROW_STEP = 16
+
+
+def is_supported() -> bool:
+    return torch.backends.mkldnn.is_available() and platform.machine().lower() in (
+        "x86_64",
+        "amd64",
+    )
+
+
+def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Rows (N, D) give bytes (N rounded up, D) and scales (N, 1)."""
+    scales = (
+        torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-8)
+        / 127
+    )
+    stored = rows.new_empty((len(rows) - len(rows) % -ROW_STEP, rows.shape[1]), dtype=torch.uint8)
+    # The cast truncates, so a half is added to round.
+    stored[: len(rows)] = torch.addcdiv(rows.new_tensor(ZERO + 0.5), rows, scales).to(torch.int32)
+    return stored, scales
+
+
+class Int8Linear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight = linear.weight.detach()
+        self.scales = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LIMIT
+        whole = (weight / self.scales[:, None]).round().to(torch.int8)
+        self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.offsets = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        stored, scales = quantise(inputs.flatten(end_dim=-2))
+        sums = torch.ops.onednn.qlinear_pointwise(
+            stored,
+            1.0,
+            ZERO,
+            self.packed,
+            self.scales,
+            self.zeros,
+            None,
+            1.0,
+            0,
+            torch.float32,
+            "none",
+            [],
+            "",
+        )[: len(scales)]
+        return torch.addcmul(self.offsets, sums, scales, out=sums).unflatten(0, inputs.shape[:-1])
+
+
+def to_int8(module: nn.Module) -> Any:
+    """A copy for inference with its linear layers replaced. It shares all other weights."""
+    if type(module) is nn.Linear:
+        return Int8Linear(module)
+    twin = copy.copy(module)
+    twin._modules = {
+        name: None if child is None else to_int8(child) for name, child in module._modules.items()
+    }
+    return twin.eval()

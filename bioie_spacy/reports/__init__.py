@@ -1,0 +1,1 @@
+"""Reading pathology reports: what patterns propose, and how the findings are chosen."""

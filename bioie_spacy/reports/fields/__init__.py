@@ -1,0 +1,1 @@
+"""The patterns of each field. They propose and normalise values, and choose none."""
