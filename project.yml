@@ -14,10 +14,13 @@ vars:
   reports_test: "downloads/pathology/test.jsonl.gz"
   report_options: "--paths.train corpus/reports/train.spacy --paths.dev corpus/reports/dev.spacy"
   folds: 10
-  # Your own tables, for the workflow `own`.
+  # Any file of PubMed XML, for the benchmark.
+  pubmed: "downloads/pubmed.xml.gz"
+  # Your own data, for `own` (tables of reports) and `fine-tune` (relations).
+  own_steps: 200
   own: "train.csv"
   own_dev: "dev.csv"
-  own_options: "--paths.train corpus/own/train.spacy --paths.dev corpus/own/dev.spacy --paths.start en_bioie --training.max_steps 200 --training.eval_frequency 100 --training.optimizer.learn_rate.initial_rate 0.001 --training.optimizer.learn_rate.warmup_steps 20"
+  own_options: "--paths.train corpus/own/train.spacy --paths.dev corpus/own/dev.spacy --paths.start en_bioie --training.eval_frequency 50 --training.optimizer.learn_rate.initial_rate 0.001 --training.optimizer.learn_rate.warmup_steps 20"
   train_options: "--paths.train corpus/train --paths.extra corpus/extra --paths.dev corpus/dev --paths.held_out corpus/held_out.txt --paths.vocabulary corpus/vocabulary.jsonl --paths.encoder training/encoder --paths.graphs training/graphs --training.batcher.size 10 --training.eval_frequency 1000"
   # The split that `evaluate` scores: dev or test.
   split: "test"
@@ -93,7 +96,7 @@ workflows:
   reports: [convert-reports, train-findings, train-cancer-type]
   release: [package, evaluate]
   own: [own-train, own-assemble]
-  experiments: [ablate, compare-classifiers, fold-types, fold-fields, transfer]
+  experiments: [ablate, compare-classifiers, fold-types, leave-types-out, fold-fields, transfer]
   demo: [demo-convert, demo-train, demo-evaluate]
 
 commands:
@@ -174,37 +177,38 @@ commands:
     outputs: [training/final/model-last]
 
   - name: train-last
-    help: "A last cycle, which hides some names and takes the learning rate to zero"
+    help: "A last cycle, which hides some names and takes the learning rate to zero, averaged with its start"
     script:
       - "python -m spacy train configs/literature.cfg -o training/last ${vars.train_options} --gpu-id ${vars.gpu_id} --paths.resume training/final/model-last --training.max_steps 4000 --training.seed 1 --training.optimizer.learn_rate.initial_rate 0.00015 --components.transformer.model.mention_mask_rate 0.15"
+      - "python scripts/average.py training/last/model-last training/final/model-last training/mean"
     deps: [configs/literature.cfg, training/final/model-last]
-    outputs: [training/last/model-last]
+    outputs: [training/mean]
 
   - name: convert-reports
     help: "Convert the labelled reports, and invented ones, to gold Docs"
     script:
-      - "python scripts/invent_reports.py assets ${vars.reports_train} corpus/reports/invented.jsonl"
+      - "python scripts/invent_reports.py assets ${vars.reports_train} corpus/reports"
       - "python scripts/convert_reports.py ${vars.reports_train} ${vars.reports_more} corpus/reports/invented.jsonl corpus/reports/train.spacy"
       - "python scripts/convert_reports.py ${vars.reports_dev} corpus/reports/dev.spacy"
 
   - name: train-findings
     help: "Train the registry fields, on the frozen encoder"
     script:
-      - "python -m spacy train configs/findings.cfg -o training/findings ${vars.report_options} --paths.encoder training/last/model-last --gpu-id ${vars.gpu_id}"
+      - "python -m spacy train configs/findings.cfg -o training/findings ${vars.report_options} --paths.encoder training/mean --gpu-id ${vars.gpu_id}"
     deps: [configs/findings.cfg, corpus/reports/train.spacy]
     outputs: [training/findings/model-last]
 
   - name: train-cancer-type
     help: "Train the cancer type, on the frozen encoder"
     script:
-      - "python -m spacy train configs/cancer_type.cfg -o training/cancer_type ${vars.report_options} --paths.encoder training/last/model-last --gpu-id ${vars.gpu_id}"
+      - "python -m spacy train configs/cancer_type.cfg -o training/cancer_type ${vars.report_options} --paths.encoder training/mean --gpu-id ${vars.gpu_id}"
     deps: [configs/cancer_type.cfg, corpus/reports/train.spacy]
     outputs: [training/cancer_type/model-last]
 
   - name: package
     help: "Assemble and calibrate the pipeline, write it to en_bioie/, and build the wheel"
     script:
-      - "python -m spacy assemble configs/pipeline.cfg training/pipeline --paths.trained training/last/model-last"
+      - "python -m spacy assemble configs/pipeline.cfg training/pipeline --paths.trained training/mean"
       - "python scripts/package.py training/pipeline corpus en_bioie"
       - "python -m build --wheel"
 
@@ -223,9 +227,13 @@ commands:
       - "python scripts/report_trials.py en_bioie corpus/unlabelled/reviews.jsonl assets/trials_test.tsv"
 
   - name: benchmark
-    help: "Time the packaged pipeline through each interface"
+    help: "Time the packaged pipeline through each interface, beside spaCy's stock transformer"
     script:
-      - "python scripts/benchmark.py en_bioie corpus/unlabelled/chemdisgene.jsonl"
+      - "python scripts/benchmark.py speed corpus/unlabelled/chemdisgene.jsonl corpus/craft/dev.spacy ${vars.reports_test}"
+      - "python scripts/benchmark.py command corpus/unlabelled/chemdisgene.jsonl ${vars.reports_test}"
+      - "python scripts/benchmark.py length corpus/unlabelled/chemdisgene.jsonl"
+      - "python scripts/benchmark.py reading ${vars.pubmed}"
+      - "python scripts/benchmark.py training corpus/train/drugprot.spacy"
 
   - name: report-pathology
     help: "Print the figures of docs/reports.md"
@@ -237,14 +245,21 @@ commands:
     script:
       - "python scripts/convert_reports.py '${vars.own}' corpus/own/train.spacy"
       - "python scripts/convert_reports.py '${vars.own_dev}' corpus/own/dev.spacy"
-      - "python -m spacy train configs/findings.cfg -o training/own_findings ${vars.own_options} --gpu-id ${vars.gpu_id}"
-      - "python -m spacy train configs/cancer_type.cfg -o training/own_cancer_type ${vars.own_options} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy train configs/findings.cfg -o training/own_findings ${vars.own_options} --training.max_steps ${vars.own_steps} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy train configs/cancer_type.cfg -o training/own_cancer_type ${vars.own_options} --training.max_steps ${vars.own_steps} --gpu-id ${vars.gpu_id}"
 
   - name: own-assemble
     help: "Put them into a copy of en_bioie, and calibrate it"
     script:
       - "python -m spacy assemble configs/own_reports.cfg training/own"
       - "python scripts/calibrate.py training/own corpus/own/train.spacy corpus/own/dev.spacy"
+
+  - name: fine-tune
+    help: "Fine-tune en_bioie's encoder and relation network on your own corpus, with its own labels"
+    script:
+      - "bioie convert '${vars.own}' -o corpus/own_train.spacy --overwrite"
+      - "bioie convert '${vars.own_dev}' -o corpus/own_dev.spacy --overwrite"
+      - "python -m spacy train configs/relation.cfg -o training/own_relation --gpu-id ${vars.gpu_id} --paths.train corpus/own_train.spacy --paths.dev corpus/own_dev.spacy --paths.start en_bioie --training.max_steps ${vars.own_steps}"
 
   - name: ablate
     help: "BioIE's ablation, on ChemProt dev"
@@ -260,6 +275,11 @@ commands:
     help: "The seven cancer types in 5-fold cross-validation"
     script:
       - "python scripts/experiment.py fold-types ${vars.reports_train} ${vars.reports_dev} ${vars.reports_test}"
+
+  - name: leave-types-out
+    help: "How often a cancer that the classifier has never seen gets a type"
+    script:
+      - "python scripts/experiment.py leave-types-out ${vars.reports_train} ${vars.reports_dev}"
 
   - name: fold-fields
     help: "The seven fields in k-fold cross-validation"

@@ -6,7 +6,7 @@ from typing import Any
 import spacy
 import typer
 
-from bioie_spacy.training.reader import read_gold
+from bioie_spacy.training.reader import parse_missing, read_gold
 
 
 def main(
@@ -22,7 +22,7 @@ def main(
         spacy.require_gpu(gpu_id)
     nlp = spacy.load(pipeline)
     relation: Any = nlp.get_pipe("bioie_relation")
-    docs = (doc.copy() for doc in read_gold(nlp, train, held_out))
+    docs = (doc.copy() for doc in parse_missing(nlp, read_gold(nlp, train, held_out), ["parser"]))
     nlp.select_pipes(enable=[name for name in nlp.pipe_names if name == "transformer"])
     relation.count_corpus(nlp.pipe(docs), similarity=similarity)
     relation.to_disk(output, exclude=["vocab", "model"])

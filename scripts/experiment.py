@@ -46,12 +46,23 @@ def compare_classifiers(train: Path, tests: list[Path], steps: int = 300) -> Non
 
 
 @app.command()
-def fold_types(tables: list[Path], folds: int = 5, steps: int = 300) -> None:
+def fold_types(tables: list[Path], folds: int = 5, steps: int = 250) -> None:
     docs = classifiers.of_seven_types(read_reports(*tables))
     publish(
-        classifiers.cross_validate(CONFIGS / "cancer_type.cfg", docs, folds, steps),
+        classifiers.cross_validate(
+            [CONFIGS / "cancer_type.cfg", CONFIGS / "findings.cfg"], docs, folds, steps
+        ),
         METRICS / "types.md",
     )
+
+
+@app.command()
+def leave_types_out(train: Path, dev: Path, model: str = "en_bioie", steps: int = 400) -> None:
+    docs = read_reports(train), read_reports(dev)
+    lines = classifiers.leave_types_out(
+        CONFIGS / "cancer_type.cfg", spacy.load(model), *docs, steps
+    )
+    publish(lines, METRICS / "unknown_types.md")
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""Write reports from templates, and the benign specimens of real ones, as a labelled table."""
+"""Write reports from templates, benign specimens of real ones, and studies to tell them from."""
 
 import random
 from pathlib import Path
@@ -8,6 +8,8 @@ import typer
 
 from bioie_spacy.corpora.invented_reports import Inventor
 from bioie_spacy.corpora.reports import ABSENT, benign_specimens, read_labelled
+from bioie_spacy.formats.output import save
+from bioie_spacy.formats.record import Record
 
 
 def main(assets: Path, real: Path, output: Path, invented: int = 4000, benign: int = 600) -> None:
@@ -21,8 +23,10 @@ def main(assets: Path, real: Path, output: Path, invented: int = 4000, benign: i
         | {name: ABSENT if value is None else value for name, value in labels.items()}
         for text, labels in reports
     )
-    output.parent.mkdir(parents=True, exist_ok=True)
-    srsly.write_jsonl(output, rows)
+    output.mkdir(parents=True, exist_ok=True)
+    srsly.write_jsonl(output / "invented.jsonl", rows)
+    studies = (Record(id=i, text=inventor.invent_study()) for i in range(invented // 3))
+    save(studies, output / "studies.spacy")
 
 
 if __name__ == "__main__":

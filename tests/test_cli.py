@@ -97,9 +97,12 @@ def test_the_table_shows_text_as_text(nlp):
     assert "\x1b" not in shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/usage.md", "docs/reports.md", "docs/formats.md"]
+)
 def test_the_python_examples_of_the_docs_print_what_they_say(page, nlp, monkeypatch, capsys):
     monkeypatch.setattr(spacy, "load", lambda name: nlp)
+    monkeypatch.chdir(ROOT)
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S))
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.M) != []

@@ -1,17 +1,20 @@
 """The shipped pipeline."""
 
+import copy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import spacy
+import torch
 from hypothesis import given
 from spacy.tokens import DocBin
 from test_formats import records
 
 import en_bioie
 from bioie_spacy.formats.docs import to_doc, to_record
+from bioie_spacy.networks import int8
 
 
 def triples(doc):
@@ -142,3 +145,26 @@ def test_other_pipelines_import_none_of_the_components():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "bioie_spacy.factories" in modules
     assert not {"bioie_spacy.components", "bioie_spacy.annotations"} & set(modules)
+
+
+@pytest.mark.skipif(not int8.is_supported(), reason="int8 needs an x86 CPU")
+def test_int8_is_close_to_float32_and_blind_to_other_rows():
+    torch.manual_seed(0)
+    linear, rows = torch.nn.Linear(96, 128), torch.randn(5, 7, 96) * torch.rand(5, 7, 1) * 50
+    rows[0, 0] = 0
+    fast = int8.to_int8(linear)
+    with torch.no_grad():
+        error = (fast(rows) - linear(rows)).norm(dim=-1) / linear(rows).norm(dim=-1)
+        assert 0 < error.max() < 0.03 and torch.equal(fast(rows)[2], fast(rows[2]))
+
+
+def test_a_relation_component_of_0_1_loads(nlp):
+    """It was saved with no regression."""
+    relation = copy.copy(nlp.get_pipe("bioie_relation"))
+    tables = relation.get_tables()
+    del tables["cues"]
+    relation.set_tables(tables)
+    with nlp.select_pipes(disable=["bioie_relation", "doc_cleaner"]):
+        assert triples(relation(nlp("Imatinib inhibits ABL1."))) == {
+            ("imatinib", "INHIBITOR", "abl1")
+        }

@@ -164,6 +164,10 @@ def test_csv_as_people_save_it(delimiter, above, encoding):
     assert summary(read(data, "IN.CSV")) == EXPECTED
 
 
+def test_a_tabbed_text_export_is_a_table():
+    assert summary(read(as_csv(ROWS, delimiter="\t"), "in.txt")) == EXPECTED
+
+
 @pytest.mark.parametrize(
     ("header", "options", "text"),
     [
@@ -185,6 +189,7 @@ def test_columns_are_joined(header, options, text):
         ("a,b\n1,2", "--text-column"),
         ("note,body\n1,2", "could each be"),
         ("id,text\n1,a,b", "3 cells"),
+        ("id,text\nTotal", "1 cells"),
         ('id,text\n1,"a\n2,b', "quotes"),
     ],
 )
@@ -274,3 +279,26 @@ def test_other_keys_are_carried_and_a_repeated_id_is_warned_of(tmp_path, caplog)
     )
     assert [record.meta for record in api.read(tmp_path)] == [{"model": "rat", "n": [2]}] * 2
     assert "id 1 is repeated" in caplog.text
+
+
+def test_prodigy():
+    spans = [{"start": 0, "end": 1, "label": "Chemical"}, {"start": 8, "end": 9, "label": "GENE"}]
+    relation = {
+        "label": "BINDS",
+        "head": 0,
+        "child": 2,
+        "head_span": spans[0],
+        "child_span": spans[1],
+    }
+    task = {
+        "text": "A binds B",
+        "spans": spans,
+        "relations": [relation],
+        "tokens": [],
+        "_input_hash": 1,
+    }
+    lines = (json.dumps(task | {"answer": answer}) for answer in ("accept", "reject"))
+    accepted, rejected = read("\n".join(lines), "in.jsonl")
+    assert [e.label for e in accepted.entities] == ["CHEMICAL", "GENE"] and accepted.meta == {}
+    assert [(r.label, r.head, r.tail) for r in accepted.relations] == [("BINDS", [0], [1])]
+    assert (rejected.entities, rejected.relations) == (None, [])

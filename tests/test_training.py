@@ -1,14 +1,20 @@
+import copy
+import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import spacy
+import torch
 from conftest import ASSETS, ROOT, blank
 from markup import CONCEPT, record
 from spacy.cli.train import train
 from spacy.training import Example
 from spacy.util import fix_random_seed
 
+from bioie_spacy import api
 from bioie_spacy.annotations.scope import Scope
 from bioie_spacy.corpora.splits import LeakError, read_training_records
 from bioie_spacy.formats.docs import to_doc, to_gold_doc
@@ -16,6 +22,7 @@ from bioie_spacy.formats.files import read_records
 from bioie_spacy.formats.jsonl import format_line
 from bioie_spacy.formats.record import Entity
 from bioie_spacy.models.wrapper import get_shim
+from bioie_spacy.relations.batches import make_batches
 from bioie_spacy.training.gold import write_gold
 from bioie_spacy.training.reader import configure_reader, read_gold, with_gold_mentions
 
@@ -227,3 +234,86 @@ def test_a_test_abstract_in_the_training_data_stops_the_run(tiny_encoder, plain,
     (tmp_path / "train.jsonl").write_text("".join(map(format_line, records)))
     with pytest.raises(LeakError, match=pmid):
         read_training_records([tmp_path / "train.jsonl"], held_out)
+
+
+def test_a_corpus_without_candidates_is_named(tiny_encoder, plain, tmp_path):
+    apart = record("We gave [aspirin|CHEMICAL]. Then came [pain|DISEASE].", ("CAUSES", 0, 1))
+    write_gold(plain, [apart], Scope(), tmp_path / "apart.spacy")
+    with pytest.raises(ValueError, match="among the candidates"):
+        small_pipeline(tiny_encoder, tmp_path / "apart.spacy")
+
+
+def test_inference_follows_each_update(tiny_encoder, corpus):
+    nlp, examples = small_pipeline(tiny_encoder, corpus)
+    nlp.get_pipe("bioie_relation").threshold = 0
+
+    def scores(pipeline):
+        return [r.score for r in pipeline(examples[0].predicted.copy())._.relations]
+
+    before = scores(nlp)
+    for _ in range(5):
+        nlp.update(examples)
+    reloaded = small_pipeline(tiny_encoder, corpus)[0].from_bytes(nlp.to_bytes())
+    reloaded.get_pipe("bioie_relation").threshold = 0
+    assert before != scores(nlp) == scores(reloaded)
+
+
+def test_a_warm_start_keeps_the_known_labels_beside_new_ones(parsed, tmp_path):
+    known = record("[Imatinib|CHEMICAL] inhibits [ABL1|GENE].", ("INHIBITOR", 0, 1))
+    new = record("[Aspirin|CHEMICAL] eased [pain|DISEASE].", ("EASES", 0, 1))
+    write_gold(parsed, [known, new], Scope(), tmp_path / "two.spacy")
+    paths = {f"paths.{name}": str(tmp_path / "two.spacy") for name in ("train", "dev")}
+    overrides = paths | {"paths.start": "en_bioie", "training.max_steps": 1}
+    train(ROOT / "configs/relation.cfg", tmp_path / "out", overrides=overrides)
+    nlp = spacy.load(tmp_path / "out/model-last")
+    assert nlp.get_pipe("bioie_relation").labels == ("EASES", "INHIBITOR")
+    assert [r.label for r in nlp(to_doc(nlp, known, keep_entities=True))._.relations] == [
+        "INHIBITOR"
+    ]
+
+
+def test_the_tutorial_runs(tiny_encoder, tmp_path):
+    """Its commands, on the demo corpus, with a small encoder and fewer steps."""
+    page = (ROOT / "docs/training.md").read_text("utf-8")
+    commands = re.search(r"## Your own corpus.*?```sh\n(.*?)```", page, re.S)[1]
+    for name in ("configs", "scripts"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    for split, demo in {"Train": "train", "Dev": "dev", "Test": "dev"}.items():
+        api.write(api.read(ASSETS / f"demo_{demo}.jsonl"), tmp_path / f"{split}.PubTator")
+    quick = f"--paths.encoder {tiny_encoder} --training.max_steps 100 --training.eval_frequency 100"
+    commands = commands.replace("--paths.train", f"{quick} --paths.train")
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(["bash", "-ec", commands], cwd=tmp_path, env=os.environ | path, check=True)
+    assert {r.label for one in read_records(tmp_path / "results.jsonl") for r in one.relations} == {
+        "TREATS",
+        "INTERACTS",
+    }
+    assert list(tmp_path.glob("packages/*/dist/*.tar.gz"))
+
+
+def test_add_pipe_after_another_pipelines_recogniser(tiny_encoder, corpus, parsed):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("parser", source=parsed)
+    ruler = nlp.add_pipe("entity_ruler")
+    nlp.add_pipe(
+        "bioie_relation", config={"model": {"tok2vec": {"encoder": {"name": str(tiny_encoder)}}}}
+    )
+    examples = list(configure_reader(corpus)(nlp))
+    nlp.get_pipe("bioie_relation").initialize(lambda: examples, nlp=nlp)
+    nlp.get_pipe("bioie_relation").threshold = 0
+    ruler.add_patterns(
+        [{"label": "CHEMICAL", "pattern": "Aspirin"}, {"label": "DISEASE", "pattern": "pain"}]
+    )
+    assert [(r.head.text, r.tail.text) for r in nlp("Aspirin eased pain.")._.relations] == [
+        ("Aspirin", "pain")
+    ]
+
+
+def test_no_tensor_is_tied_to_the_cpu(trained, corpus):
+    """On PyTorch's meta device, any tensor that a network made on the CPU would raise."""
+    relation = trained.get_pipe("bioie_relation")
+    doc = with_gold_mentions(read_gold(trained, corpus)[0])
+    batches = make_batches(relation.describe(doc), relation.kinds)
+    network = copy.deepcopy(get_shim(relation.model).network).to("meta")
+    moved = [batch._make(part.to("meta") for part in batch) for batch in batches]
+    assert network(torch.zeros(len(doc), 32, device="meta"), moved).is_meta

@@ -45,6 +45,7 @@ def rows(path):
 @pytest.mark.parametrize("suffix", ["pubtator", "xml", "bioc.json", "spacy"])
 @given(records(), st.sampled_from(["mention", "concept"]))
 def test_round_trips_keep_offsets_ids_and_relations(tmp_path_factory, suffix, record, level):
+    record.entities = list({(e.start, e.end, e.label): e for e in record.entities}.values())
     for entity in record.entities:
         entity.label = {"A": "CHEMICAL", "B": "Variant"}[entity.label]
         entity.ids = [

@@ -44,7 +44,7 @@ class GenreDetector(Tables, Pipe):
         get_examples: Callable[[], Iterable[Example]] | None = None,
         *,
         nlp: Language | None = None,
-        corpora: Iterable[Path] = (),
+        corpora: list[str] = [],  # noqa: B006
     ) -> None:
         """Fit to the gold Docs of `corpora`, and to excerpts, so that short texts are known too."""
         gold = (doc for corpus in corpora for doc in read_gold(nlp or Language(), Path(corpus)))

@@ -1,6 +1,7 @@
 """The `bioie_relation` component."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import accumulate, compress, islice
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,8 @@ from ..models.wrapper import backprop_nothing, get_shim, initialize_network
 from ..relations.batches import Item, make_batches, network_sizes
 from ..relations.candidates import Argument, Candidate, Mention, Suggester
 from ..relations.concepts import ConceptFeatures
-from ..relations.cues import HOPELESS, Cues, describe_cues
+from ..relations.cue_words import describe_cues
+from ..relations.cues import HOPELESS, Cues
 from ..relations.graphs import Sentence, WordGraphs, build_graphs
 from ..relations.knowledge import Knowledge
 from ..relations.layout import Layout
@@ -178,9 +180,9 @@ class RelationExtractor(Gated, StatefulPipe):
         logits = self.weigh(doc, items)
         certainty = [[(i.candidate.head.score, i.candidate.tail.score)] for i in items]
         pooled = logsumexp(logits, axis=1)
-        for label, own in opinions.items():
-            column = pooled[: len(own), labels.index(label)]
-            column[:] = self.cues.mix(label, column, own)
+        for level in self.cues.mixtures:
+            own = [item.candidate.level == level for item in items]
+            pooled[own] = self.cues.mix(level, pooled[own], opinions[own])
         scores = {
             level: probability(pooled, certainty, self.cfg["calibration"].get(level, UNCALIBRATED))
             for level in {item.candidate.level for item in items}
@@ -196,17 +198,18 @@ class RelationExtractor(Gated, StatefulPipe):
         """The network's logits: (items, pairs of mentions, labels)."""
         return to_numpy(self.model.predict(([doc], make_batches(items, self.kinds))))
 
-    def consult_cues(self, items: list[Item]) -> tuple[list[Item], dict[str, numpy.ndarray]]:
-        """The items that are worth the network's time, concept pairs first, with their logits."""
-        pairs = [item for item in items if item.candidate.level == "concept"]
-        if not (pairs and self.cues.mixtures):
-            return items, {}
-        features = describe_cues(pairs)
-        opinions = {label: self.cues.logits(label, features) for label in self.cues.mixtures}
-        hopeful = numpy.max(list(opinions.values()), axis=0) > HOPELESS
-        hopeful |= [not opinions.keys() >= set(item.candidate.labels) for item in pairs]
-        kept = [*compress(pairs, hopeful), *(i for i in items if i.candidate.level != "concept")]
-        return kept, {label: own[hopeful] for label, own in opinions.items()}
+    def consult_cues(self, items: list[Item]) -> tuple[list[Item], numpy.ndarray]:
+        """The items that are worth the network's time, with the regression's logits for them."""
+        if not (items and self.cues.mixtures):
+            return items, numpy.zeros((len(items), len(self.labels)))
+        opinions = self.cues.logits(describe_cues(items))
+        columns = cache(lambda labels: [self.labels.index(label) for label in labels])
+        hopeful = [
+            item.candidate.level not in self.cues.mixtures
+            or row[columns(item.candidate.labels)].max() > HOPELESS
+            for item, row in zip(items, opinions, strict=True)
+        ]
+        return list(compress(items, hopeful)), opinions[hopeful]
 
     def make_relation(self, item: Item, label: str, score: float, support: Any) -> Relation:
         """`support` holds the logit of each of the candidate's pairs of mentions."""

@@ -79,6 +79,8 @@ class Inventor:
             entries or [e for e in MORPHOLOGIES if e.code == f"8010/{behaviour}"]
         )
         term = entry.terms[0] if self.rng.random() < 0.6 else self.rng.choice(entry.terms)
+        if site["organ"] in entry.organs and entry.code < "8580" and self.rng.random() < 0.4:
+            term = f"{entry.qualifiers[0]} carcinoma"
         # A grade within the name would contradict the one that is drawn.
         return entry.code, entry.terms[0] if "grade" in term else term
 
@@ -163,6 +165,15 @@ class Inventor:
             if part
         )
         return re.sub(r"(?: *,)+ *(?=[,:)])| (?= )|\(\)", "", text), labels
+
+    def invent_study(self) -> str:
+        """Literature in the words of a report, from which the genre must be told by its voice."""
+        self.invent()
+        self.slots |= {"many": self.rng.randint(12, 900), "share": self.rng.randint(5, 95)}
+        self.slots |= {"t": self.pick("1|2|3|4|1b|3a"), "n": self.pick("0|1|2")}
+        slots = ["study aim", "study method", "study result", "study result", "study conclusion"]
+        chosen = sorted(self.rng.sample(range(len(slots)), self.rng.randint(1, 4)))
+        return " ".join(self.say(slots[i]) for i in chosen)
 
     def grade(self, organ: str, code: str, labels: Labels) -> Iterator[str]:
         rng = self.rng

@@ -9,8 +9,11 @@ import numpy
 from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
+from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.findings import get_findings
+from ..components.cancer_type import reconcile
 from .runs import percent, predict, save_embeddings, table, train
 
 SEVEN = ["KICH", "KIRC", "KIRP", "LUAD", "LUSC", "TGCT", "THYM"]
@@ -74,16 +77,55 @@ def compare(
         yield from (name, "", *confusions(verdicts))
 
 
-def cross_validate(config: Path, docs: Sequence[Doc], folds: int, steps: int) -> Iterator[str]:
-    splits = StratifiedKFold(folds, shuffle=True, random_state=0).split(
-        range(len(docs)), [*map(type_of, docs)]
+def cross_validate(
+    configs: Sequence[Path], docs: Sequence[Doc], folds: int, steps: int
+) -> Iterator[str]:
+    """`configs` are the classifier's and the findings'. Both are trained anew in each fold."""
+    splits = StratifiedKFold(folds, shuffle=True, random_state=0)
+    alone: Verdicts = []
+    joint: Verdicts = []
+    for parts in splits.split(range(len(docs)), [*map(type_of, docs)]):
+        seen, unseen = ([docs[i] for i in part] for part in parts)
+        typed, read = (predict(train(config, seen, steps), unseen) for config in configs)
+        for (doc, gold), (other, _) in zip(typed, read, strict=True):
+            alone.append((type_of(gold), type_of(doc)))
+            # Each of these reports is of one of the seven, so none goes without a type.
+            doc.cats = reconcile(doc.cats, get_findings(other), 0.0) or doc.cats
+            joint.append((type_of(gold), type_of(doc)))
+    yield from table(
+        HEADER, [summarise("The classifier", alone), summarise("With the findings", joint)]
     )
-    verdicts = [
-        verdict
-        for seen, unseen in splits
-        for verdict in classify(
-            config, [docs[i] for i in seen], [docs[i] for i in unseen], steps, {}
+    yield from confusions(joint)
+
+
+def leave_types_out(
+    config: Path, nlp: Language, gold: Sequence[Doc], test: Sequence[Doc], steps: int
+) -> Iterator[str]:
+    """How often a cancer that the classifier has never seen gets a type, by `min_score`.
+
+    Every other type is left out. `nlp` gives the findings that the scores are reconciled with.
+    """
+    known = sorted({type_of(doc) for doc in gold})[::2]
+    seen = [doc for doc in gold if type_of(doc) in known]
+    for doc in seen:
+        doc.cats = {name: doc.cats[name] for name in known}
+    scores = [doc.cats for doc, _ in predict(train(config, seen, steps), test)]
+    findings = [get_findings(doc) for doc, _ in predict(nlp, test)]
+    is_known = numpy.array([type_of(doc) in known for doc in test])
+
+    def row(min_score: float) -> list[object]:
+        alone = numpy.array([max(cats.values()) >= min_score for cats in scores])
+        joint = numpy.array(
+            [bool(reconcile(*both, min_score)) for both in zip(scores, findings, strict=True)]
         )
-    ]
-    yield from table(HEADER, [summarise(f"{folds}-fold, {len(docs):,} reports", verdicts)])
-    yield from confusions(verdicts)
+        return [
+            min_score,
+            *(
+                percent(typed[part].mean())
+                for typed in (alone, joint)
+                for part in (is_known, ~is_known)
+            ),
+        ]
+
+    header = ["`min_score`", "Classifier: known", "unknown", "With findings: known", "unknown"]
+    return table(header, map(row, (0.0, 0.5, 0.9, 0.99)))

@@ -81,7 +81,7 @@ def choose_reader(source: Source) -> Reader:
     if suffix in JSONL_SUFFIXES or head.startswith(('{"', '[{"')) or jsonl.COLLECTION.match(head):
         return jsonl.read
     if suffix in TEXT_SUFFIXES:
-        return documents.read_text
+        return tables.read_csv if tables.is_tabbed(source) else documents.read_text
     raise InputError(
         f"{suffix} files can't be read. Save it as .txt, .csv or .xlsx, or give --format."
     )

@@ -66,15 +66,24 @@ def read_rows(rows: Iterable[Row], options: Options, place: str, stem: str) -> P
 def parse_row(
     columns: Columns, names: tuple[str, ...], unnamed: set[str], cells: list[str], default_id: str
 ) -> Record:
-    if "".join(cells[len(names) :]).strip():
+    if "".join(cells[len(names) :]).strip() or set(columns.text) & set(names[len(cells) :]):
         raise InputError(
-            f"the row has {len(cells)} cells, and the header {len(names)}. Is a text unquoted?"
+            f"the row has {len(cells)} cells, and the header {len(names)}. Is it cut, or a text "
+            f"unquoted?"
         )
     padded = zip(names, chain(cells, [""] * len(names)), strict=False)
     row = {name: cell for name, cell in padded if cell.strip() or name not in unnamed}
     if columns.id:
         row[columns.id] = row[columns.id].strip()
     return columns.to_record(row, default_id)
+
+
+def is_tabbed(source: Source) -> bool:
+    """Whether a text file is a spreadsheet's export: its first line names an id and a text."""
+    with suppress(InputError):
+        cells = source.head.lstrip().partition("\n")[0].split("\t")
+        return len(cells) > 1 and bool(find_columns(name_columns(cells), source.options).id)
+    return False
 
 
 def read_csv(source: Source) -> Parsers:
@@ -122,7 +131,7 @@ def read_excel(source: Source) -> Parsers:
         for sheet in sheets:
             # Some programs state a sheet's size wrongly, and the rest would be cut off.
             sheet.reset_dimensions()
-            rows = enumerate(([show_cell(cell) for cell in row] for row in sheet.iter_rows()), 1)
+            rows = enumerate(show_rows(sheet), 1)
             stem = source.name.stem + (
                 f":{sheet.title}" if len(problems) < sheets.index(sheet) else ""
             )
@@ -134,6 +143,14 @@ def read_excel(source: Source) -> Parsers:
         raise next(iter(problems.values()))
     for title, problem in problems.items():
         logger.warning("%s: sheet %s was left out: %s", source.name, title, problem)
+
+
+def show_rows(sheet: Any) -> Iterator[list[str]]:
+    """A sheet doesn't store the empty cells at the end of a row."""
+    width = 0
+    for row in sheet.iter_rows():
+        width = max(width, len(row))
+        yield [*map(show_cell, row), *[""] * (width - len(row))]
 
 
 def show_cell(cell: Any) -> str:

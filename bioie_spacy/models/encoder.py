@@ -8,8 +8,8 @@ and training uses bfloat16 on a CPU too.
 import copy
 import multiprocessing
 import random
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -28,43 +28,17 @@ from transformers.utils.generic import ModelOutput
 
 from ..annotations.genre import get_genre
 from ..annotations.mentions import get_mentions
-from ..networks import int8
 from ..networks.precision import training_precision
+from .int8 import Int8Shim
 from .pieces import Pieces, split_into_pieces
 from .wrapper import Tok2Vec
 
 
-class CompactShim(HFShim):
-    """Saves the weights as float16 where that loses nothing: after `round_to_half`.
-
-    It also keeps the int8 form of the transformer, until the weights change.
-    """
-
-    _int8: tuple[Any, Any] = (None, None)
-
-    @property
-    def int8(self) -> Any:
-        if self._int8[0] is not self._model:
-            self._int8 = self._model, int8.to_int8(self._model)
-        return self._int8[1]
-
-    def finish_update(self, optimizer: Any) -> None:
-        self._int8 = None, None
-        super().finish_update(optimizer)
-
-    @contextmanager
-    def use_params(self, params: Any) -> Iterator[None]:
-        self._int8 = None, None
-        with super().use_params(params):
-            yield
-        self._int8 = None, None
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Packed weights can't be copied."""
-        return {name: value for name, value in vars(self).items() if name != "_int8"}
+class CompactShim(Int8Shim, HFShim):
+    """Saves the weights as float16 where that loses nothing: after `round_to_half`."""
 
     def round_to_half(self) -> None:
-        self._int8 = None, None
+        self.forget_int8()
         self._model.half().float()
 
     def to_bytes(self) -> bytes:
@@ -140,12 +114,14 @@ def forward(
     if multiprocessing.parent_process():
         # A forked worker would wait for ever on the threads that its parent had started.
         torch.set_num_threads(1)
-    network = model.transformer.train(is_train)
+    network = model.transformer
+    if network.training != is_train:
+        network.train(is_train)
     network.get_input_embeddings().requires_grad_(settings.train_embeddings)
     # The fused kernel is the faster one, except backwards on a CPU.
-    network.set_attn_implementation(
-        "eager" if is_train and network.device.type == "cpu" else "sdpa"
-    )
+    attention = "eager" if is_train and network.device.type == "cpu" else "sdpa"
+    if network.config._attn_implementation != attention:
+        network.set_attn_implementation(attention)
     pieces = [split_into_pieces(model.tokenizer, doc, settings.window) for doc in docs if len(doc)]
     if is_train and settings.mention_mask_rate:
         for doc, one in zip(filter(len, docs), pieces, strict=True):
@@ -191,9 +167,9 @@ def encode(
     """For each Doc, the states of its joined windows: (pieces, width)."""
     windows = [torch.tensor(window) for doc in docs for window in doc.windows]
     network, device = model.transformer, model.transformer.device
-    if settings.int8 and not is_train and device.type == "cpu" and int8.is_supported():
+    if settings.int8 and not is_train:
         shim: Any = model.layers[0].shims[0]
-        network = shim.int8
+        network = shim.fastest()
     states = {}
     for batch in batch_by_length(windows, settings.batch_pieces):
         lengths = torch.tensor([len(windows[i]) for i in batch])

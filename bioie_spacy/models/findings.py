@@ -22,4 +22,5 @@ def build_finding_model(
         gcn_width=gcn_width,
         graphs=["sequential"],
         dropout=dropout,
+        int8=False,
     )

@@ -14,6 +14,9 @@ def build_mention_tagger(
     depth: int = 2,
     dropout: float = 0.1,
     learn_rate_scale: float = 1.0,
+    int8: bool = True,
 ) -> Model:
     network = partial(MentionNetwork, width=width, depth=depth, dropout=dropout)
-    return wrap_network("bioie_mentions", tok2vec, network, learn_rate_scale=learn_rate_scale)
+    return wrap_network(
+        "bioie_mentions", tok2vec, network, learn_rate_scale=learn_rate_scale, int8=int8
+    )

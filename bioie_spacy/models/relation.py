@@ -22,6 +22,7 @@ def build_relation_model(
     graphs: list[str] = GRAPHS,
     dropout: float = 0.15,
     learn_rate_scale: float = 1.0,
+    int8: bool = True,
 ) -> Model:
     """`attention_heads = 0` switches attention off, and `gcn_depth = 0` the GCN."""
     if unknown := set(graphs) - set(GRAPHS):
@@ -43,5 +44,6 @@ def build_relation_model(
         tok2vec,
         network,
         learn_rate_scale=learn_rate_scale,
+        int8=int8,
         attrs={"graphs": graphs},
     )

@@ -8,21 +8,26 @@ import safetensors.torch
 import srsly
 import torch
 from spacy.tokens import Doc
-from thinc.api import ArgsKwargs, Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import ArgsKwargs, Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
+
+from .int8 import Int8Shim
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 # The Docs, and named tuples of tensors that refer to their tokens, counted across the Docs.
 Inputs = tuple[list[Doc], Iterator[Any]]
 
 
-class NetworkShim(PyTorchShim):
+class NetworkShim(Int8Shim):
     """Builds its network late, and saves it as safetensors where Thinc would use a pickle."""
 
-    def __init__(self, make_network: Callable[..., torch.nn.Module], learn_rate_scale: float):
+    def __init__(
+        self, make_network: Callable[..., torch.nn.Module], learn_rate_scale: float, int8: bool
+    ):
         super().__init__(None)
         self.make_network = make_network
         self.learn_rate_scale = learn_rate_scale
+        self.int8 = int8
 
     @property
     def network(self) -> Any:
@@ -33,6 +38,10 @@ class NetworkShim(PyTorchShim):
     def build(self, **sizes: Any) -> None:
         self.cfg = sizes
         self._model = self.make_network(**sizes).to(get_torch_default_device())
+
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        with torch.no_grad():
+            return (self.fastest() if self.int8 else self.network.eval())(*inputs.args)
 
     def finish_update(self, optimizer: Any) -> None:
         # New layers need a far higher rate than a pretrained encoder, and spaCy has only one.
@@ -56,6 +65,7 @@ def wrap_network(
     make_network: Callable[..., torch.nn.Module],
     *,
     learn_rate_scale: float,
+    int8: bool = False,
     attrs: dict[str, Any] | None = None,
 ) -> Model[Inputs, Any]:
     """The network is called with the vectors of all tokens and with the batches."""
@@ -63,7 +73,7 @@ def wrap_network(
         name,
         forward,
         layers=[tok2vec] if tok2vec else [],
-        shims=[NetworkShim(make_network, learn_rate_scale)],
+        shims=[NetworkShim(make_network, learn_rate_scale, int8)],
         refs={"tok2vec": tok2vec},
         attrs=attrs or {},
     )

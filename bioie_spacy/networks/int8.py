@@ -17,6 +17,8 @@ WEIGHT_LIMIT = (
 ZERO = 128
 # A kernel is compiled for each number of rows, so that number is rounded up.
 ROW_STEP = 16
+# Narrower layers, such as a classifier, cost little and stay in float32.
+NARROWEST = 64
 
 
 def is_supported() -> bool:
@@ -34,7 +36,7 @@ def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
     )
     stored = rows.new_empty((len(rows) - len(rows) % -ROW_STEP, rows.shape[1]), dtype=torch.uint8)
     # The cast truncates, so a half is added to round.
-    stored[: len(rows)] = torch.addcdiv(rows.new_tensor(ZERO + 0.5), rows, scales).to(torch.int32)
+    stored[: len(rows)] = (rows * scales.reciprocal()).add_(ZERO + 0.5).to(torch.int32)
     return stored, scales
 
 
@@ -70,7 +72,7 @@ class Int8Linear(nn.Module):
 
 def to_int8(module: nn.Module) -> Any:
     """A copy for inference with its linear layers replaced. It shares all other weights."""
-    if type(module) is nn.Linear:
+    if type(module) is nn.Linear and module.out_features >= NARROWEST:
         return Int8Linear(module)
     twin = copy.copy(module)
     twin._modules = {

@@ -93,4 +93,6 @@ def select_words(words: Tensor, places: Tensor) -> Tensor:
 
 def max_pool(words: Tensor, mask: Tensor) -> Tensor:
     """(B, L, D) to (B, D)."""
-    return (words + torch.where(mask, 0.0, -torch.inf)[..., None]).max(1).values
+    words = words + torch.where(mask, 0.0, -torch.inf)[..., None]
+    # `amax` is far the faster forwards, and `max` backwards.
+    return words.max(1).values if words.requires_grad else words.amax(1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .choice import Choice, pool
 from .report import Report
-from .staging import Scheme
+from .staging import SPARED, Scheme
 
 MEDIASTINAL = re.compile(
     r"\b(?:(?:level|station|#) ?#?[2-9] ?[rl]?\b|[247] ?[rl]\b|subcarin|paratrach|pretrach"
@@ -20,6 +20,7 @@ HILAR = re.compile(
 
 def combine(scheme: Scheme, size: float | None, extent: str | None) -> str | None:
     """The higher of the categories that size and extent give."""
+    extent = None if extent == SPARED else extent
     by_size = scheme.by_size(size) if size else None
     return max(filter(None, (by_size, extent, scheme.confined)), default=None)
 

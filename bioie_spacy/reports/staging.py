@@ -10,6 +10,7 @@ from math import inf
 from .report import Report
 from .terms import codes
 
+SPARED = "T0"  # The extent that a structure gives if it is not invaded.
 Steps = dict[str, float]  # Each category's upper limit, rising.
 
 

@@ -1,6 +1,6 @@
-"""Going on from the weights of an earlier run."""
+"""Starting from the weights of earlier runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,19 @@ def configure_resume(path: Path | None) -> Callable[[Language], Language]:
         return nlp.from_disk(path, exclude=["config", "meta"]) if path else nlp
 
     return resume
+
+
+def average(pipelines: list[Language]) -> Language:
+    """The first pipeline, with the mean of all their PyTorch weights."""
+
+    def parameters(nlp: Language) -> Iterator[torch.Tensor]:
+        models = (pipe.model for _, pipe in nlp.pipeline if hasattr(pipe, "model"))
+        shims = (shim for model in models for node in model.walk() for shim in node.shims)
+        return (weights.data for shim in shims for weights in shim._model.parameters())
+
+    for same in zip(*map(parameters, pipelines), strict=True):
+        same[0].copy_(torch.stack(same).mean(0))
+    return pipelines[0]
 
 
 def configure_warm_start(source: str | None) -> Callable[[Language], Language]:
@@ -54,6 +67,7 @@ def take_weights(component: Any, trained: Any) -> None:
     if hasattr(trained, "gazetteers"):
         component.gazetteers = trained.gazetteers
         shim.build(**shim.cfg | {"feature_sizes": old.cfg["feature_sizes"]})
+    shim.forget_int8()
     known = old.network.state_dict()
     weights = shim.network.state_dict()
     outputs = [key for key in weights if key.startswith("output")][-2:]

@@ -1,5 +1,6 @@
-"""Fitting the relation component's regression on concept pairs, once its network is trained."""
+"""Fitting the relation component's regression, once its network is trained."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,8 +10,10 @@ from scipy.special import logsumexp
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.scope import get_scope
 from ..relations.batches import Item
-from ..relations.cues import Cues, describe_cues
+from ..relations.cue_words import describe_cues
+from ..relations.cues import Cues
 from ..relations.targets import get_targets
 from .reader import with_gold_mentions
 
@@ -20,37 +23,37 @@ def fit_cues(
 ) -> None:
     """The gold Docs must be parsed. `dev` decides how far the regression is believed."""
     component: Any = nlp.get_pipe(name)
-    component.cues = cues = Cues()
+    labels = component.labels
     encoders = [
         pipe for _, pipe in nlp.pipeline if name in getattr(pipe, "listening_components", ())
     ]
 
-    def pairs(golds: Iterable[Doc]) -> Iterator[tuple[Doc, list[Item], numpy.ndarray]]:
+    def annotated(golds: Iterable[Doc]) -> Iterator[tuple[Doc, Doc, list[Item], numpy.ndarray]]:
         for gold in golds:
-            doc = with_gold_mentions(gold)
-            items = [item for item in component.describe(doc) if item.candidate.level == "concept"]
-            targets = get_targets(gold, [item.candidate for item in items], component.labels)
-            if not numpy.isnan(targets).all():
-                yield doc, items, targets
+            items = component.describe(doc := with_gold_mentions(gold))
+            targets = get_targets(gold, [item.candidate for item in items], labels)
+            if len(known := numpy.flatnonzero(~numpy.isnan(targets).all(axis=1))):
+                yield gold, doc, [items[i] for i in known], targets[known]
 
-    def network_logits(doc: Doc, items: list[Item]) -> numpy.ndarray:
+    cues = Cues()
+    features, targets = zip(*((describe_cues(i), t) for *_, i, t in annotated(train)), strict=True)
+    levels = [component.schema[label]["level"] for label in labels]
+    cues.fit(sparse.vstack(features, "csr"), numpy.concatenate(targets), levels)
+    rows = defaultdict(list)
+    for gold, doc, items, wanted in annotated(dev):
         for encoder in encoders:
             encoder(doc)
-        return logsumexp(component.weigh(doc, items), axis=1)
-
-    seen = [(describe_cues(items), targets) for _, items, targets in pairs(train)]
-    unseen = [
-        (describe_cues(items), targets, network_logits(doc, items))
-        for doc, items, targets in pairs(dev)
-    ]
-    if not (seen and unseen):
-        return
-    features, held = (sparse.vstack([row[0] for row in rows], "csr") for rows in (seen, unseen))
-    wanted, verdicts = (numpy.concatenate([row[1] for row in rows]) for rows in (seen, unseen))
-    logits = numpy.concatenate([row[2] for row in unseen])
-    for column, label in enumerate(component.labels):
-        known, judged = (~numpy.isnan(targets[:, column]) for targets in (wanted, verdicts))
-        if {0, 1} <= set(wanted[known, column]) & set(verdicts[judged, column]):
-            cues.fit(label, features[known], wanted[known, column])
-            own = cues.logits(label, held[judged])
-            cues.fit_mixture(label, logits[judged, column], own, verdicts[judged, column])
+        opinions = logsumexp(component.weigh(doc, items), axis=1), cues.logits(describe_cues(items))
+        scope = get_scope(gold)
+        for row, item in enumerate(items):
+            # A corpus may name only a label's group. Its members' targets are then not zero.
+            groups = defaultdict(list)
+            for label in filter(scope.has_relation, item.candidate.labels):
+                groups[scope.group(label)].append(labels.index(label))
+            rows[item.candidate.level] += [
+                [*(logits[row, own].max() for logits in opinions), (wanted[row, own] != 0).any()]
+                for own in groups.values()
+            ]
+    for level, observed in rows.items():
+        cues.fit_mixture(level, numpy.array(observed))
+    component.cues = cues

@@ -89,6 +89,9 @@ def calibrate_findings(nlp: Language, gold: Sequence[Doc], name: str = "bioie_fi
     for key, rows in observed.items():
         scores, right = numpy.array(rows).T
         if min(right.sum(), (1 - right).sum()) >= FEWEST_ERRORS:
-            fitted = LogisticRegression().fit(logit(scores.clip(1e-3, 1 - 5e-4))[:, None], right)
-            slope, bias = float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
+            logits = logit(scores.clip(1e-3, 1 - 5e-4))
+            fitted = LogisticRegression().fit(logits[:, None], right)
+            # A small sample must not turn the order of the scores round.
+            slope = max(float(fitted.coef_[0, 0]), 0.1)
+            bias = float(fitted.intercept_[0] + (fitted.coef_[0, 0] - slope) * logits.mean())
             component.cfg["calibration"][key] = [round(slope, 3), round(bias, 3)]
