@@ -157,7 +157,7 @@ commands:
   - name: augment
     help: "Write the drug trials and the statements from templates as gold Docs"
     script:
-      - "python -m spacy assemble configs/pipeline.cfg training/first/pipeline --paths.trained training/first/model-last --nlp.pipeline '[\"bioie_sentences\",\"parser\",\"transformer\",\"bioie_terms\",\"bioie_mentions\",\"bioie_linker\"]'"
+      - "python -m spacy assemble configs/pipeline.cfg training/first/pipeline --paths.trained training/first/model-last --paths.findings en_bioie --paths.cancer_type en_bioie --initialize.components.bioie_genre.corpora []"
       - "python scripts/augment.py training/first/pipeline corpus assets"
     deps: [training/first/model-last, assets/statements.tsv, assets/trials_train.tsv]
     outputs: [corpus/extra]
@@ -264,7 +264,7 @@ commands:
   - name: ablate
     help: "BioIE's ablation, on ChemProt dev"
     script:
-      - "python scripts/experiment.py ablate corpus/train/drugprot.spacy corpus/dev/chemprot.spacy --encoder training/encoder --graphs training/graphs"
+      - "python scripts/experiment.py ablate corpus/train/drugprot.spacy corpus/dev/chemprot.spacy --graphs en_bioie/bioie_relation"
 
   - name: compare-classifiers
     help: "Each encoder with and without TF-IDF, on seven cancer types"

@@ -28,7 +28,7 @@ def read_reports(*tables: Path) -> list[Doc]:
 
 @app.command()
 def ablate(
-    train: Path, dev: Path, encoder: str = ENCODERS[0], graphs: str | None = None, steps: int = 200
+    train: Path, dev: Path, encoder: str = ENCODERS[0], graphs: str | None = None, steps: int = 800
 ) -> None:
     nlp = spacy.blank("en")
     settings = {"paths.encoder": encoder, "paths.graphs": graphs}

@@ -32,6 +32,19 @@ CASES = [
         {"size_mm": 19, "histology": "8260/3", "cancer_type": "THCA"},
     ),
     ("Pancreas, Whipple: ductal adenocarcinoma. Tumor size: 2,8 em.", {"size_mm": 28}),
+    ("Rectum, excision: adenocarcinoma, invasive to a depth of 3 mm.", {"size_mm": None}),
+    ("Left lung, lobectomy: adenocarcinoma. Tumour size (cm): 4.300000001", {"size_mm": 43}),
+    ("Liver, resection: hepatocellular carcinoma, 14 mm, 41 mm and 9 mm.", {"size_mm": 41}),
+    (
+        "Thyroid, thyroidectomy: papillary carcinoma, tall cell variant (5.1 cm). Separate "
+        "hyperplastic nodule (1.6 cm). Gross: the right lobe is 7.0 x 3.0 x 2.0 cm.",
+        {"size_mm": 51},
+    ),
+    ("Site: caecumHistologic type: AdenocarcinomaHistologic grade: 2", {"histology": "8140/3"}),
+    (
+        "Left neck, dissection: squamous cell carcinoma of the tonsil. Posterior cervical: 0/4.",
+        {"organ": "C09"},
+    ),
     (
         "Stomach, biopsy: adenocarcinoma. Four pieces of tissue, up to 4 mm.",
         {"size_mm": None, "t": None},

@@ -102,6 +102,7 @@ class RelationExtractor(Gated, StatefulPipe):
         self.cfg["graphs"] = {"window": graph_window, "min_count": graph_min_count}
         if graphs:
             Tables.from_disk(self, graphs)
+            self.cues = Cues()  # They were fitted to another network.
         else:
             concepts = read_vocabulary(vocabulary) if vocabulary else []
             self.knowledge = Knowledge({c.id: c.broader for c in concepts if c.id and c.broader})

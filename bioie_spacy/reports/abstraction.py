@@ -193,7 +193,7 @@ class Abstractor:
             sum(abstract.value(name) == whole.value(name) for name in ("organ", "laterality"))
             for abstract in abstracts
         ]
-        order = list(zip(own("t"), own("size_mm"), likeness, strict=True))
+        order = list(zip(own("t"), own("n"), own("size_mm"), likeness, strict=True))
         index = abstracts.pop(order.index(max(order)))
         findings = {
             name: choice.against(
@@ -206,7 +206,9 @@ class Abstractor:
 
 def contradicts(name: str, organ: str, stated: Choice, inferred: Choice) -> bool:
     said, implied = str(stated.value), str(inferred.value)
-    if said[:2] == implied[:2] or said[1] == "X" or inferred.score < 0.6:
+    # A stated N0 itself draws the score away from a count of positive nodes.
+    is_doubtful = inferred.score < 0.6 and said[:2] != "N0"
+    if said[:2] == implied[:2] or said[1] == "X" or is_doubtful:
         return False
     if name == "t":
         by_size = "size" in str(inferred.rule)

@@ -36,6 +36,8 @@ SIDE = re.compile(
     r"|(?P<right>right|rt|rul|rml|rll|dextr\w+|\(r\)|r(?= (?:breast|kidney|lung|ovary)))"
     r"|(?P<bilateral>bilateral(?:ly)?|both))\b"
 )
+# Beside these, "cervical" says nothing of the uterus.
+NECK = re.compile(r"(?<!bladder )\bneck\b|jugular|cervical (?:lymph|node|spin|vertebra|o?esophag)")
 RECENT = re.compile(
     r"\b(?:8th|eighth|9th|ninth|8) ed|\b(?:ajcc|uicc|tnm)[ ,(v]{0,3}[89](?:th)?\b"
     r"|(?:\d[/-]|\bsp?-?|(?:\d,|[a-z]{3}) )20(?:1[89]|[2-9]\d)\b(?! ?(?:g|mg|ml|cc))"
@@ -64,10 +66,12 @@ class Report:
         self.text = ReportText(text)
         self.flat = self.text.flat
         self.outline = Outline(self.text)
+        in_neck = bool(NECK.search(self.flat))
         self.sites = [
             SiteMention(place, *meaning)
             for place, meanings in SITE_TERMS.find(self.text)
             for meaning in meanings
+            if not (in_neck and self.flat[slice(*place)] == "cervical")
         ]
         self.sides = [(Place(*m.span()), str(m.lastgroup)) for m in SIDE.finditer(self.flat)]
         found = {

@@ -47,7 +47,12 @@ class Lesson:
         labels, scheme = self.labels, self.scheme
         if field == "malignancy" and field not in labels and labels.get("histology"):
             labels = {field: FROM_BEHAVIOUR.get(str(labels["histology"])[-1], "malignant")}
-        if field in labels:
+        anchored = {
+            proposal.value for proposal in proposals if proposal.anchored or proposal.prefix
+        }
+        # Some registries record the specimen's size. What the report calls the tumour's wins.
+        overruled = field == "size_mm" and anchored and labels.get(field) not in {None, *anchored}
+        if field in labels and not overruled:
             label = coarse(field, labels[field])
             right = [label is not None and coarse(field, value) == label for value in values]
             if not any(right) and label is not None and field in ("t", "n", "m"):
@@ -56,9 +61,6 @@ class Lesson:
             # A tumour that the report names is not undone by a registry that codes it otherwise.
             return [*right, not any(right) and (label is None or field != "histology")]
         t, n = coarse("t", labels.get("t")), coarse("n", labels.get("n"))
-        anchored = {
-            proposal.value for proposal in proposals if proposal.anchored or proposal.prefix
-        }
         if len(anchored) == 1:
             return [*(value in anchored for value in values), False]
         if field == "extent" and scheme and t and (size or not scheme.sizes):

@@ -35,7 +35,7 @@ NEIGHBOURS = frozenset(
     ["diagnoses", "diagnose", "examine", "examiner", "capillary", "pupillary", "identifies"]
 )
 # A line break that was lost without a space.
-GLUED = re.compile(r"([a-z]{5,})(tumou?r|histologic|lymph|mucinous|primary|specimen)")
+GLUED = re.compile(r"([a-z]{5,25})(tumou?r|histologic|lymph|mucinous|primary|specimen)")
 
 
 class Place(NamedTuple):
@@ -56,10 +56,10 @@ def mend(piece: str) -> str:
     """A key word in which OCR has changed or lost one letter, put right."""
     if not piece.isalpha():
         return "".join(piece.split())
-    if not 7 <= len(piece) <= 20 or piece in NEIGHBOURS:
-        return piece.replace("tumour", "tumor")
     if glued := GLUED.fullmatch(piece):
         return " ".join(map(mend, glued.groups()))
+    if not 7 <= len(piece) <= 20 or piece in NEIGHBOURS:
+        return piece.replace("tumour", "tumor")
     word = piece.replace("rn", "m") if piece.replace("rn", "m") in KEY_WORDS else piece
     if word in KEY_WORDS:
         return word

@@ -26,7 +26,7 @@ ROWS = {
     "metastasis": ["nodes_positive"],
 }
 # With fewer wrong answers than this, a field's scores are left as they are.
-FEWEST_ERRORS = 5
+FEWEST_ERRORS = 15
 
 
 def judge(doc: Doc, gold: Doc) -> Iterator[tuple[str, Finding | None, bool]]:

@@ -14,7 +14,7 @@ LEVELS |= {str(level): level for level in range(1, 5)}
 LEVEL = rf"(?:{'|'.join(sorted(LEVELS, key=len, reverse=True))})(?![a-z\d]|\.\d| ?\+)"
 SCALE = rf"(?: ?\(?(?:/|of|out of) ?{LEVEL}\)?)?"
 NUMBERED = re.compile(
-    r"\b(?:(?P<word>grade|grading|fuhrman|who|figo|differentiation|worst)(?! group)"
+    r"\b(?:(?P<word>grades?|grading|fuhrman|who|figo|differentiation|worst)(?! group)"
     r"(?:[ :=,()'-]|\b(?:is|of|s|nuclear|histologic(?:al)?|fuhrman|who|isup|figo|nottingham"
     r"|modified"
     r"|edmondson|steiner|varies|ranges|ranging|from|predominantly|mostly|overall|score|the"

@@ -36,7 +36,9 @@ NOT_NODES_BEFORE = re.compile(
     r"\b(?:page|grade|score|ck|ae1|cytokeratin|collected|received|date|dated|on|levels?|stations?"
     r"|outer|inner|upper|lower|distal|proximal|blocks?|cassettes?|mitoses|fuhrman)[ :(]*$"
 )
-NOT_NODES_AFTER = re.compile(r" ?(?:hpf|high|[cm]m\b|cores?|of the (?:myo|wall|cerv))")
+NOT_NODES_AFTER = re.compile(
+    r" ?(?:hpf|high|[cm]m\b|cores?|(?:of (?:the )?)?(?:myo|wall|thick)|of the cerv)"
+)
 SOME_OF = re.compile(
     rf"(?<![\w/.])(?P<a>{COUNT}|none|no){ECHO}(?: (?:positive|metastatic|lymph|nodes?)){{0,3}}"
     rf" \(?(?:out )?of (?:the |a total of |total )?(?P<b>{COUNT}){ECHO}"
