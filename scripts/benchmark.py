@@ -73,7 +73,7 @@ def show(header: list[str], rows: Iterable[Any]) -> None:
 def speed(
     abstracts: Path, full_texts: Path, reports: Path, model: str = "en_bioie", count: int = 40
 ) -> None:
-    """`full_texts` holds the consecutive parts of articles, which are joined to 30,000 characters."""
+    """`full_texts` holds consecutive parts of articles, which are joined to 30,000 characters."""
     joined = " ".join(texts_of(full_texts, 1000))
     kinds = {
         "Abstracts": texts_of(abstracts, 2 * count),

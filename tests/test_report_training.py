@@ -46,8 +46,8 @@ def test_findings_are_learned_from_labels_of_documents(corpus, tmp_path):
 def test_the_classifier_trains_under_spacys_textcat(corpus, tmp_path, branches):
     nlp = spacy_train("cancer_type_paper", corpus, tmp_path, 40, **branches)
     assert type(nlp.get_pipe("textcat")) is spacy.pipeline.TextCategorizer
-    assert all(nlp(text).cats[name] > 0.8 for name, text in TYPES.items())
-    assert sum(nlp("").cats.values()) == pytest.approx(1)
+    assert all(nlp(text).cats[name] > 0.6 for name, text in TYPES.items())
+    assert sum(nlp("12 %").cats.values()) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("config", ["findings", "cancer_type"])

@@ -30,7 +30,8 @@ ANCHOR = re.compile(
 # What a measure may be the size of.
 SUBJECT = re.compile(
     r"\b(?:(?P<other>margins?|depth|deep|thick\w*|distance|breslow|clearance|nodes?|dcis"
-    r"|metasta\w+(?: tumor)?|situ|intraductal|adenomas?|cysts?|leiomyoma\w*|hyperplas\w+|thrombus|deposits?)"
+    r"|metasta\w+(?: tumor)?|situ|intraductal|adenomas?|cysts?|leiomyoma\w*|hyperplas\w+"
+    r"|thrombus|deposits?)"
     r"|(?P<cancer>\w*carcinomas?|\w*sarcoma|melanoma|seminoma|thymoma|\w+cytoma|mesothelioma)"
     r"|(?P<lump>tumors?|neoplasm|mass|lesion|nodule|ulcer)"
     r"|(?P<specimen>specimens?|received|weigh\w*|grams?|segment|portion|pieces?|fragments?"
