@@ -289,7 +289,7 @@ commands:
   - name: transfer
     help: "The seven fields from one group of hospitals to another"
     script:
-      - "python scripts/experiment.py transfer ${vars.reports_train} ${vars.reports_dev} ${vars.reports_test}"
+      - "python scripts/experiment.py transfer corpus/reports/invented.jsonl ${vars.reports_train} ${vars.reports_dev} ${vars.reports_test}"
 
   - name: demo-convert
     help: "Convert the demo corpus to gold Docs"

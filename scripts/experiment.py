@@ -72,13 +72,14 @@ def fold_fields(tables: list[Path], folds: int = 10, steps: int = 500) -> None:
 
 
 @app.command()
-def transfer(tables: list[Path], steps: int = 400) -> None:
+def transfer(invented: Path, tables: list[Path], steps: int = 400) -> None:
     hospitals = [str(r.meta["hospital"]).lower() for table in tables for r in read_records(table)]
     groups: dict[str, list[Doc]] = {"home": [], "abroad": []}
     for hospital, doc in zip(hospitals, read_reports(*tables), strict=True):
         groups["abroad" if hospital.startswith(ABROAD) else "home"].append(doc)
     print({name: len(docs) for name, docs in groups.items()})
-    publish(fields.transfer(CONFIGS / "findings.cfg", groups, steps), METRICS / "transfer.md")
+    lines = fields.transfer(CONFIGS / "findings.cfg", groups, read_reports(invented)[:1000], steps)
+    publish(lines, METRICS / "transfer.md")
 
 
 if __name__ == "__main__":

@@ -47,14 +47,22 @@ def cross_validate(config: Path, docs: Sequence[Doc], folds: int, steps: int) ->
 
 
 def transfer(
-    config: Path, groups: dict[str, list[Doc]], steps: int, few: int = 200, tested: int = 600
+    config: Path,
+    groups: dict[str, list[Doc]],
+    invented: list[Doc],
+    steps: int,
+    few: int = 200,
+    tested: int = 600,
 ) -> Iterator[str]:
-    """Each of two groups is the source once. A run on `few` reports gets a quarter of the steps."""
+    """Each of two groups is the source once. A run on `few` reports gets a quarter of the steps.
+
+    As in the shipped pipeline, the source's reports are mixed with invented ones, of no hospital.
+    """
 
     def row(source: str, target: str) -> list[str]:
         shuffled = random.Random(0).sample(groups[target], len(groups[target]))
         sample, test = shuffled[:few], shuffled[few : few + tested]
-        first = train(config, groups[source], steps)
+        first = train(config, groups[source] + invented, steps)
         with tempfile.TemporaryDirectory() as folder:
             first.to_disk(folder)
             settings = {"paths.start": folder, "training.optimizer.learn_rate.initial_rate": 0.001}

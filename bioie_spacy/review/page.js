@@ -160,7 +160,7 @@ function showGraph() {
   });
   const note = ` The ${graph.edges.length} best supported of ${plural(graph.total, "edge")}. Click a concept or an edge to list its documents.`;
   const header = make("header", "", make("h1", "", "Graph"), ...legend(graph.nodes.map((node) => node.type)), make("small", "", note));
-  byId("main").replaceChildren(header, makeSvg("svg", { viewBox: "-500 -500 1000 1000" }, ...paths, ...nodes));
+  byId("main").replaceChildren(header, makeSvg("svg", { viewBox: "-540 -540 1080 1080" }, ...paths, ...nodes));
 }
 
 const kindsOf = (record) => (record.report ? [record.type?.[0] ?? "No cancer type"] : relationsOf(record).map((r) => r.label));
