@@ -45,7 +45,7 @@ class NetworkShim(Int8Shim):
 
     def finish_update(self, optimizer: Any) -> None:
         # New layers need a far higher rate than a pretrained encoder, and spaCy has only one.
-        super().finish_update(partial(optimizer, lr_scale=self.learn_rate_scale))  # type: ignore[arg-type]
+        super().finish_update(partial(optimizer, lr_scale=self.learn_rate_scale))
 
     def to_bytes(self) -> bytes:
         state = safetensors.torch.save(self._model.state_dict()) if self.cfg else b""

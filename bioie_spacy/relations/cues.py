@@ -44,12 +44,12 @@ class Cues:
     def logits(self, features: Any) -> numpy.ndarray:
         return features @ self.weights[:-1] + self.weights[-1]
 
-    def fit_mixture(self, level: Level, rows: numpy.ndarray) -> None:
+    def fit_mixture(self, level: str, rows: numpy.ndarray) -> None:
         """Rows of the network's logit, the regression's and the truth, for pairs new to both."""
         if len(set(rows[:, 2])) == 2:
             model = LogisticRegression().fit(rows[:, :2], rows[:, 2])
             self.mixtures[level] = numpy.append(model.coef_[0], model.intercept_).round(3).tolist()
 
-    def mix(self, level: Level, network: numpy.ndarray, own: numpy.ndarray) -> numpy.ndarray:
+    def mix(self, level: str, network: numpy.ndarray, own: numpy.ndarray) -> numpy.ndarray:
         first, second, bias = self.mixtures[level]
         return numpy.minimum(first * network + second * own + bias, network + MOST_GAIN)

@@ -39,7 +39,7 @@ def fit_cues(
     features, targets = zip(*((describe_cues(i), t) for *_, i, t in annotated(train)), strict=True)
     levels = [component.schema[label]["level"] for label in labels]
     cues.fit(sparse.vstack(features, "csr"), numpy.concatenate(targets), levels)
-    rows = defaultdict(list)
+    rows: dict[str, list] = defaultdict(list)
     for gold, doc, items, wanted in annotated(dev):
         for encoder in encoders:
             encoder(doc)
