@@ -1,6 +1,5 @@
 """Time the pipeline beside spaCy's stock `transformer` component. Run it on an idle machine."""
 
-import os
 import re
 import subprocess
 import sys
@@ -27,6 +26,10 @@ from bioie_spacy.training.reader import configure_reader
 
 PEERS = ["google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"]
 STOCK = "nlp = spacy.blank('en'); nlp.add_pipe('transformer', config={{'model': {{'name': '{}'}}}})"
+# A child's peak starts at its parent's size, so a small process stands between.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 app = typer.Typer()
 
 
@@ -39,13 +42,10 @@ def seconds(work: Callable[[], object]) -> float:
 def measure(*command: object) -> list[str]:
     """A command's time, and the peak memory of its largest process."""
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    peak = subprocess.check_output(
+        [sys.executable, "-c", PEAK, *map(str, command)], stderr=subprocess.DEVNULL
     )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command[0]} failed.")
-    return [f"{time.perf_counter() - start:.1f} s", f"{usage.ru_maxrss / 1024:.0f} MB"]
+    return [f"{time.perf_counter() - start:.1f} s", f"{int(peak) / 1024:.0f} MB"]
 
 
 def texts_of(path: Path, count: int) -> list[str]:
