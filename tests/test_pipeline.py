@@ -1,6 +1,7 @@
 """The shipped pipeline."""
 
 import copy
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -156,6 +157,13 @@ def test_int8_is_close_to_float32_and_blind_to_other_rows():
     with torch.no_grad():
         error = (fast(rows) - linear(rows)).norm(dim=-1) / linear(rows).norm(dim=-1)
         assert 0 < error.max() < 0.03 and torch.equal(fast(rows)[2], fast(rows[2]))
+
+
+@pytest.mark.skipif(not int8.is_supported(), reason="int8 needs an x86 CPU")
+def test_int8_does_not_overflow_without_vnni():
+    test = f"{__file__}::{test_int8_is_close_to_float32_and_blind_to_other_rows.__name__}"
+    environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    assert subprocess.call([sys.executable, "-m", "pytest", "-q", test], env=environment) == 0
 
 
 def test_a_relation_component_of_0_1_loads(nlp):

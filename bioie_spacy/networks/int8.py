@@ -5,15 +5,12 @@ Each token has a scale of its own, so no result depends on the other rows of a b
 
 import copy
 import platform
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-# Without VNNI, a CPU sums two products in 16 bits, which full-range weights would overflow.
-WEIGHT_LIMIT = (
-    127 if any("vnni" in k and v for k, v in torch.cpu.get_capabilities().items()) else 63
-)
 ZERO = 128
 # A kernel is compiled for each number of rows, so that number is rounded up.
 ROW_STEP = 16
@@ -41,14 +38,13 @@ def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, limit: int) -> None:
         super().__init__()
-        weight = linear.weight.detach()
-        self.scales = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LIMIT
+        self.scales = weight.abs().amax(1).clamp(min=1e-8) / limit
         whole = (weight / self.scales[:, None]).round().to(torch.int8)
         self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
-        self.offsets = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
+        self.offsets = torch.zeros(len(weight)) if bias is None else bias.detach()
 
     def forward(self, inputs: Tensor) -> Tensor:
         stored, scales = quantise(inputs.flatten(end_dim=-2))
@@ -70,10 +66,17 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self.offsets, sums, scales, out=sums).unflatten(0, inputs.shape[:-1])
 
 
+@cache
+def weight_limit() -> int:
+    """A kernel without VNNI sums two products in 16 bits, which full-range weights overflow."""
+    ones = torch.ones(NARROWEST, NARROWEST)
+    return 127 if torch.allclose(Int8Linear(ones, None, 127)(ones), ones @ ones) else 63
+
+
 def to_int8(module: nn.Module) -> Any:
     """A copy for inference with its linear layers replaced. It shares all other weights."""
     if type(module) is nn.Linear and module.out_features >= NARROWEST:
-        return Int8Linear(module)
+        return Int8Linear(module.weight.detach(), module.bias, weight_limit())
     twin = copy.copy(module)
     twin._modules = {
         name: None if child is None else to_int8(child) for name, child in module._modules.items()
