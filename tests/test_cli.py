@@ -106,3 +106,9 @@ def test_the_python_examples_of_the_docs_print_what_they_say(page, nlp, monkeypa
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S))
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.M) != []
+
+
+def test_a_tabbed_text_is_a_table_unless_its_format_is_named(bioie, tmp_path):
+    (tmp_path / "a.txt").write_text("id\ttext\n1\tOne.\n2\tTwo.\n")
+    assert len(bioie("a.txt").stdout.splitlines()) == 2
+    assert len(bioie("a.txt", "--format", "txt").stdout.splitlines()) == 1

@@ -81,7 +81,8 @@ def choose_reader(source: Source) -> Reader:
     if suffix in JSONL_SUFFIXES or head.startswith(('{"', '[{"')) or jsonl.COLLECTION.match(head):
         return jsonl.read
     if suffix in TEXT_SUFFIXES:
-        return tables.read_csv if tables.is_tabbed(source) else documents.read_text
+        is_table = not source.options.format and tables.is_tabbed(source)
+        return tables.read_csv if is_table else documents.read_text
     raise InputError(
         f"{suffix} files can't be read. Save it as .txt, .csv or .xlsx, or give --format."
     )
