@@ -48,7 +48,7 @@ def main(pipeline: Path, corpus: Path, output: Path, threshold: float = 0.35) ->
         config["components"][name]["genre"] = genre
     config["paths"] = dict.fromkeys(["train", "dev", "vectors", "init_tok2vec"])
     packaged = load_model_from_config(config)
-    packaged.from_bytes(nlp.to_bytes(exclude=["vocab", "meta.json", "config.cfg"]))
+    packaged.from_bytes(nlp.to_bytes(exclude=["vocab", "meta", "config"]))
     about = metadata("en_bioie")
     packaged.meta |= {
         "name": "bioie",
