@@ -49,7 +49,7 @@ LARGEST_MM = 600
 
 
 def propose_size(report: Report) -> list[Proposal]:
-    """Of a tumour's foci in a list, as in "1.2 cm and 2.6 cm", only the largest."""
+    """Of the foci that a report lists for one tumour, only the largest is proposed."""
     kept: list[Proposal] = []
     listed = None  # The first measure of the list, and where the list ends.
     for proposal in read_measures(report):
