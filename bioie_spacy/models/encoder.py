@@ -17,6 +17,7 @@ from typing import Any
 import numpy
 import torch
 from spacy.tokens import Doc
+from spacy.training.batchers import minibatch_by_words
 from spacy_transformers.data_classes import FullTransformerBatch, TransformerData, WordpieceBatch
 from spacy_transformers.layers import TransformerModel, split_trf_batch, trfs2arrays
 from spacy_transformers.layers.hf_shim import HFShim
@@ -28,6 +29,7 @@ from transformers.utils.generic import ModelOutput
 
 from ..annotations.genre import get_genre
 from ..annotations.mentions import get_mentions
+from ..networks.bert import PackedBert, is_bert
 from ..networks.precision import training_precision
 from .int8 import Int8Shim
 from .pieces import Pieces, split_into_pieces
@@ -36,6 +38,9 @@ from .wrapper import Tok2Vec
 
 class CompactShim(Int8Shim, HFShim):
     """Saves the weights as float16 where that loses nothing: after `round_to_half`."""
+
+    def derive(self, network: Any) -> Any:
+        return PackedBert(network) if is_bert(network) else super().derive(network)
 
     def round_to_half(self) -> None:
         self.forget_int8()
@@ -130,8 +135,7 @@ def forward(
     with torch.set_grad_enabled(is_train), precision:
         free = [get_genre(doc) in settings.context_free for doc in docs if len(doc)]
         rest = [one for one, is_free in zip(pieces, free, strict=True) if not is_free]
-        groups = [rest] if is_train else [[one] for one in rest]
-        encoded = (doc for group in groups for doc in encode(model, group, settings, is_train))
+        encoded = iter(encode(model, rest, settings, is_train))
         states = [
             embed(model, one) if is_free else next(encoded)
             for one, is_free in zip(pieces, free, strict=True)
@@ -165,11 +169,29 @@ def encode(
     model: TransformerModel, docs: list[Pieces], settings: Settings, is_train: bool
 ) -> list[Tensor]:
     """For each Doc, the states of its joined windows: (pieces, width)."""
-    windows = [torch.tensor(window) for doc in docs for window in doc.windows]
-    network, device = model.transformer, model.transformer.device
-    if settings.int8 and not is_train:
-        shim: Any = model.layers[0].shims[0]
-        network = shim.fastest()
+    if not docs:
+        return []
+    by_doc = [[torch.tensor(window) for window in doc.windows] for doc in docs]
+    windows = [window for own in by_doc for window in own]
+    shim: Any = model.layers[0].shims[0]
+    network = shim.fastest() if settings.int8 and not is_train else model.transformer
+    if isinstance(network, PackedBert):
+        # A window over the budget would come out of turn.
+        budget = max(settings.batch_pieces, settings.window)
+        encoded = map(network, minibatch_by_words(windows, budget, tolerance=0.0))
+    else:
+        # Padding changes the rounding, so only in training do Docs share a batch.
+        groups = [windows] if is_train else by_doc
+        encoded = (encode_padded(model, network, group, settings, is_train) for group in groups)
+    states = (window for group in encoded for window in group)
+    return [torch.cat(list(islice(states, len(own)))) for own in by_doc]
+
+
+def encode_padded(
+    model: TransformerModel, network: Any, windows: list[Tensor], settings: Settings, is_train: bool
+) -> list[Tensor]:
+    """The states of each window, from batches of like length."""
+    device = model.transformer.device
     states = {}
     for batch in batch_by_length(windows, settings.batch_pieces):
         lengths = torch.tensor([len(windows[i]) for i in batch])
@@ -185,8 +207,7 @@ def encode(
         output = network(input_ids=ids.to(device), attention_mask=mask.to(device))
         for i, row in zip(batch, output.last_hidden_state.float(), strict=True):
             states[i] = row[: len(windows[i])]
-    in_order = (states[i] for i in range(len(windows)))
-    return [torch.cat(list(islice(in_order, len(doc.windows)))) for doc in docs]
+    return [states[i] for i in range(len(windows))]
 
 
 def doc_data(pieces: Pieces, states: Tensor) -> TransformerData:

@@ -17,8 +17,11 @@ class Int8Shim(PyTorchShim):
         if next(self._model.parameters()).device.type != "cpu" or not int8.is_supported():
             return self._model.eval()
         if self._derived[0] is not self._model:
-            self._derived = self._model, int8.to_int8(self._model)
+            self._derived = self._model, self.derive(self._model)
         return self._derived[1]
+
+    def derive(self, network: Any) -> Any:
+        return int8.to_int8(network)
 
     def forget_int8(self) -> None:
         self._derived = None, None

@@ -11,9 +11,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-ZERO = 128
-# A kernel is compiled for each number of rows, so that number is rounded up.
-ROW_STEP = 16
+from .shapes import round_up
+
+# From here on float32 holds only whole numbers, and the last byte of its bits is the number's.
+WHOLE = 2.0**23
 # Narrower layers, such as a classifier, cost little and stay in float32.
 NARROWEST = 64
 
@@ -25,19 +26,9 @@ def is_supported() -> bool:
     )
 
 
-def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """Rows (N, D) give bytes (N rounded up, D) and scales (N, 1)."""
-    scales = (
-        torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-8)
-        / 127
-    )
-    stored = rows.new_empty((len(rows) - len(rows) % -ROW_STEP, rows.shape[1]), dtype=torch.uint8)
-    # The cast truncates, so a half is added to round.
-    stored[: len(rows)] = (rows * scales.reciprocal()).add_(ZERO + 0.5).to(torch.int32)
-    return stored, scales
-
-
 class Int8Linear(nn.Module):
+    zero = 128  # The byte that stands for an input of 0.
+
     def __init__(self, weight: Tensor, bias: Tensor | None, limit: int) -> None:
         super().__init__()
         self.scales = weight.abs().amax(1).clamp(min=1e-8) / limit
@@ -45,13 +36,22 @@ class Int8Linear(nn.Module):
         self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
         self.offsets = torch.zeros(len(weight)) if bias is None else bias.detach()
+        self.rounding = torch.full(weight.shape[1:], WHOLE + self.zero)
+
+    def quantise(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """Rows (N, D) give floats that end in their bytes (N, D), and scales (N, 1)."""
+        peaks = torch.maximum(rows.amax(1, keepdim=True), rows.amin(1, keepdim=True).neg_())
+        scales = peaks.clamp_(min=1e-8).div_(127)
+        return torch.addcmul(self.rounding, rows, scales.reciprocal()), scales
 
     def forward(self, inputs: Tensor) -> Tensor:
-        stored, scales = quantise(inputs.flatten(end_dim=-2))
+        whole, scales = self.quantise(inputs.flatten(end_dim=-2))
+        stored = whole.new_empty((round_up(len(whole), 16), whole.shape[1]), dtype=torch.uint8)
+        stored[: len(whole)] = whole.view(torch.int32)
         sums = torch.ops.onednn.qlinear_pointwise(
             stored,
             1.0,
-            ZERO,
+            self.zero,
             self.packed,
             self.scales,
             self.zeros,
@@ -64,6 +64,20 @@ class Int8Linear(nn.Module):
             "",
         )[: len(scales)]
         return torch.addcmul(self.offsets, sums, scales, out=sums).unflatten(0, inputs.shape[:-1])
+
+
+class GeluInt8Linear(Int8Linear):
+    """A GELU, then a linear layer. It overwrites its input.
+
+    A GELU is never below -0.17, so nearly all bytes can stand for positive values.
+    """
+
+    zero = 16
+
+    def quantise(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        peaks = torch.ops.aten.gelu_(rows).amax(1, keepdim=True)
+        scales = peaks.div_(255 - self.zero).clamp_(min=0.17 / self.zero)
+        return torch.addcmul(self.rounding, rows, scales.reciprocal(), out=rows), scales
 
 
 @cache
