@@ -57,6 +57,27 @@ def make_parser(
 
 
 @Language.factory(
+    "bioie_encoder",
+    assigns=["doc._.trf_data"],
+    default_config={
+        "model": EMBEDDED_ENCODER["encoder"],
+        "set_extra_annotations": {
+            "@annotation_setters": "spacy-transformers.null_annotation_setter.v1"
+        },
+        "max_batch_items": 4096,
+    },
+)
+def make_encoder(
+    nlp: Language, name: str, model: Model, set_extra_annotations: Callable, max_batch_items: int
+) -> Any:
+    from .components.encoder import Encoder
+
+    return Encoder(
+        nlp.vocab, model, set_extra_annotations, name=name, max_batch_items=max_batch_items
+    )
+
+
+@Language.factory(
     "bioie_mentions",
     assigns=["doc.spans", "doc.ents"],
     default_config={

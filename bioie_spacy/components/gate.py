@@ -13,6 +13,8 @@ class Gated:
     """A mixin, to stand before a spaCy component's class. With no `genre`, all Docs are its own."""
 
     genre: str | None = None
+    # A component that gains nothing from a batch hands on each Doc at once.
+    one_by_one = False
 
     def only_for(self, genre: str | None) -> Self:
         self.genre = genre
@@ -27,6 +29,6 @@ class Gated:
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         parent: Any = super()
-        for batch in minibatch(stream, batch_size):
+        for batch in minibatch(stream, 1 if self.one_by_one else batch_size):
             list(parent.pipe(filter(self.is_own, batch), batch_size=batch_size))
             yield from batch

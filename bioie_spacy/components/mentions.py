@@ -35,6 +35,8 @@ Scored = list[tuple[Span, float]]
 class MentionTagger(Gated, StatefulPipe):
     """Writes mentions, which may nest, to `doc.spans["entities"]`, unless that is already set."""
 
+    one_by_one = True
+
     def __init__(
         self,
         vocab: Vocab,

@@ -23,7 +23,7 @@ from ..relations.batches import Item, make_batches, network_sizes
 from ..relations.candidates import Argument, Candidate, Mention, Suggester
 from ..relations.concepts import ConceptFeatures
 from ..relations.cue_words import describe_cues
-from ..relations.cues import HOPELESS, Cues
+from ..relations.cues import HOPELESS, OUT_OF_REACH, SURE, Cues
 from ..relations.graphs import Sentence, WordGraphs, build_graphs
 from ..relations.knowledge import Knowledge
 from ..relations.layout import Layout
@@ -37,6 +37,8 @@ from .stateful import StatefulPipe, Tables
 
 class RelationExtractor(Gated, StatefulPipe):
     """Finds relations between the mentions on a Doc, and writes them to `doc._.relations`."""
+
+    one_by_one = True
 
     def __init__(
         self,
@@ -179,21 +181,26 @@ class RelationExtractor(Gated, StatefulPipe):
             return
         labels = self.labels
         logits = self.weigh(doc, items)
-        certainty = [[(i.candidate.head.score, i.candidate.tail.score)] for i in items]
-        pooled = logsumexp(logits, axis=1)
-        for level in self.cues.mixtures:
-            own = [item.candidate.level == level for item in items]
-            pooled[own] = self.cues.mix(level, pooled[own], opinions[own])
-        scores = {
-            level: probability(pooled, certainty, self.cfg["calibration"].get(level, UNCALIBRATED))
-            for level in {item.candidate.level for item in items}
-        }
-        for row, item in enumerate(items):
-            by_label = scores[item.candidate.level][row].round(3).tolist()
+        scores = self.score_items(items, logsumexp(logits, axis=1), opinions)
+        for row, (item, by_label) in enumerate(zip(items, scores.tolist(), strict=True)):
             for column, (label, score) in enumerate(zip(labels, by_label, strict=True)):
                 if score >= self.threshold and label in item.candidate.labels:
                     support = logits[row, : len(item.candidate.pairs), column]
                     yield self.make_relation(item, label, score, support)
+
+    def score_items(
+        self, items: list[Item], network: numpy.ndarray, opinions: numpy.ndarray
+    ) -> numpy.ndarray:
+        """The logits of the network and of the regression give scores, all (items, labels)."""
+        candidates = [item.candidate for item in items]
+        certainty = numpy.array([[(c.head.score, c.tail.score)] for c in candidates])
+        scores = numpy.empty(network.shape)
+        for level in {candidate.level for candidate in candidates}:
+            own = numpy.array([candidate.level == level for candidate in candidates])
+            logits = self.cues.mix(level, network[own], opinions[own])
+            calibration = self.cfg["calibration"].get(level, UNCALIBRATED)
+            scores[own] = probability(logits, certainty[own], calibration)
+        return scores.round(3)
 
     def weigh(self, doc: Doc, items: list[Item]) -> numpy.ndarray:
         """The network's logits: (items, pairs of mentions, labels)."""
@@ -204,12 +211,12 @@ class RelationExtractor(Gated, StatefulPipe):
         if not (items and self.cues.mixtures):
             return items, numpy.zeros((len(items), len(self.labels)))
         opinions = self.cues.logits(describe_cues(items))
-        columns = cache(lambda labels: [self.labels.index(label) for label in labels])
-        hopeful = [
-            item.candidate.level not in self.cues.mixtures
-            or row[columns(item.candidate.labels)].max() > HOPELESS
-            for item, row in zip(items, opinions, strict=True)
-        ]
+        at_best = self.score_items(items, numpy.full_like(opinions, SURE), opinions)
+        allows = cache(lambda labels: numpy.array([label in labels for label in self.labels]))
+        allowed = numpy.array([allows(item.candidate.labels) for item in items])
+        hopeful = (allowed & (opinions > HOPELESS)).any(1)
+        hopeful &= (allowed & (at_best >= min(self.threshold, OUT_OF_REACH))).any(1)
+        hopeful |= [item.candidate.level not in self.cues.mixtures for item in items]
         return list(compress(items, hopeful)), opinions[hopeful]
 
     def make_relation(self, item: Item, label: str, score: float, support: Any) -> Relation:

@@ -30,6 +30,8 @@ class TermMarker(Gated, Tables, Pipe):
     marked only before one of `heads`.
     """
 
+    one_by_one = True
+
     def __init__(self, name: str, *, endings: dict[str, list[str]], heads: list[str]) -> None:
         """`endings` gives, by label, the ends of words that are terms without being listed."""
         self.name = name

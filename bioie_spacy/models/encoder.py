@@ -8,10 +8,11 @@ and training uses bfloat16 on a CPU too.
 import copy
 import multiprocessing
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import compress, islice
 from typing import Any
 
 import numpy
@@ -104,7 +105,8 @@ def build_encoder(
     settings = Settings(
         window, batch_pieces, mask_rate, mention_mask_rate, train_embeddings, context_free, int8
     )
-    model._func = lambda model, docs, is_train: forward(model, docs, settings, is_train)
+    model.attrs["start"] = partial(start, settings=settings)
+    model._func = lambda model, docs, is_train: start(model, docs, settings, is_train)()
     return model
 
 
@@ -113,9 +115,14 @@ def build_embedded_encoder(encoder: Model) -> Tok2Vec:
     return chain(encoder, split_trf_batch(), trfs2arrays(reduce_mean(), 1.0))
 
 
-def forward(
-    model: TransformerModel, docs: list[Doc], settings: Settings, is_train: bool
-) -> tuple[FullTransformerBatch, Callable]:
+def start(
+    model: TransformerModel,
+    docs: list[Doc],
+    settings: Settings,
+    is_train: bool = False,
+    run: Callable = map,
+) -> Callable[[], tuple[FullTransformerBatch, Callable]]:
+    """The first half of the forward pass, which gives the second. `run` may work in between."""
     if multiprocessing.parent_process():
         # A forked worker would wait for ever on the threads that its parent had started.
         torch.set_num_threads(1)
@@ -135,12 +142,14 @@ def forward(
     with torch.set_grad_enabled(is_train), precision:
         free = [get_genre(doc) in settings.context_free for doc in docs if len(doc)]
         rest = [one for one, is_free in zip(pieces, free, strict=True) if not is_free]
-        encoded = iter(encode(model, rest, settings, is_train))
-        states = [
-            embed(model, one) if is_free else next(encoded)
-            for one, is_free in zip(pieces, free, strict=True)
-        ]
+        encoded = encode(model, rest, settings, is_train, run)
+        embedded = iter([embed(model, one) for one in compress(pieces, free)])
+    return lambda: finish(docs, pieces, [next(embedded if one else encoded) for one in free])
 
+
+def finish(
+    docs: list[Doc], pieces: list[Pieces], states: list[Tensor]
+) -> tuple[FullTransformerBatch, Callable]:
     def backprop(gradients: FullTransformerBatch) -> list[Doc]:
         pairs = zip(states, gradients.model_output["by_doc"], strict=True)
         if learning := [(s, xp2torch(d, device=s.device)) for s, d in pairs if s.requires_grad]:
@@ -166,11 +175,11 @@ def embed(model: TransformerModel, pieces: Pieces) -> Tensor:
 
 
 def encode(
-    model: TransformerModel, docs: list[Pieces], settings: Settings, is_train: bool
-) -> list[Tensor]:
+    model: TransformerModel, docs: list[Pieces], settings: Settings, is_train: bool, run: Callable
+) -> Iterator[Tensor]:
     """For each Doc, the states of its joined windows: (pieces, width)."""
     if not docs:
-        return []
+        return iter([])
     by_doc = [[torch.tensor(window) for window in doc.windows] for doc in docs]
     windows = [window for own in by_doc for window in own]
     shim: Any = model.layers[0].shims[0]
@@ -178,13 +187,13 @@ def encode(
     if isinstance(network, PackedBert):
         # A window over the budget would come out of turn.
         budget = max(settings.batch_pieces, settings.window)
-        encoded = map(network, minibatch_by_words(windows, budget, tolerance=0.0))
+        encoded = run(network, minibatch_by_words(windows, budget, tolerance=0.0))
     else:
         # Padding changes the rounding, so only in training do Docs share a batch.
         groups = [windows] if is_train else by_doc
-        encoded = (encode_padded(model, network, group, settings, is_train) for group in groups)
+        encoded = [encode_padded(model, network, group, settings, is_train) for group in groups]
     states = (window for group in encoded for window in group)
-    return [torch.cat(list(islice(states, len(own)))) for own in by_doc]
+    return (torch.cat(list(islice(states, len(own)))) for own in by_doc)
 
 
 def encode_padded(

@@ -12,6 +12,7 @@ from thinc.api import ArgsKwargs, Model, get_torch_default_device, torch2xp, xp2
 from thinc.types import Floats2d
 
 from .int8 import Int8Shim
+from .threads import torch_threads
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 # The Docs, and named tuples of tensors that refer to their tokens, counted across the Docs.
@@ -40,7 +41,8 @@ class NetworkShim(Int8Shim):
         self._model = self.make_network(**sizes).to(get_torch_default_device())
 
     def predict(self, inputs: ArgsKwargs) -> Any:
-        with torch.no_grad():
+        # Small networks gain little from more threads, which would hold up the encoder's.
+        with torch.no_grad(), torch_threads(1):
             return (self.fastest() if self.int8 else self.network.eval())(*inputs.args)
 
     def finish_update(self, optimizer: Any) -> None:

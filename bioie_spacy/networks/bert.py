@@ -38,17 +38,16 @@ class PackedLayer(nn.Module):
         self.norm = layer.output.LayerNorm
 
     def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
-        """(N, D) to (N, D). Rows past the last window attend to nothing."""
-        parts = self.inputs(states).unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3)
-        mixed = torch.zeros_like(states)
-        by_head = mixed.unflatten(1, (self.heads, -1)).transpose(0, 1)
-        start = 0
-        for length in lengths:
-            query, key, value = parts.narrow(2, start, length)
-            weights = torch.bmm(query, key.mT)
-            torch.softmax(weights, -1, out=weights)
-            by_head.narrow(1, start, length).copy_(torch.bmm(weights, value))
-            start += length
+        """(N, D) to (N, D). `lengths` are those of the windows, and add up to N."""
+        query, key, value = (
+            self.inputs(states).unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3)
+        )
+        mixed = torch.empty_like(states)
+        output = mixed.unflatten(1, (self.heads, -1)).transpose(0, 1)
+        by_window = query.split(lengths, 1), key.mT.split(lengths, 2), value.split(lengths, 1)
+        for queries, keys, values, out in zip(*by_window, output.split(lengths, 1), strict=True):
+            weights = torch.bmm(queries, keys)
+            out.copy_(torch.bmm(torch.softmax(weights, -1, out=weights), values))
         states = self.attended.LayerNorm(self.attended.dense(mixed).add_(states))
         return self.norm(self.narrow(self.widen(states)).add_(states))
 
@@ -62,11 +61,13 @@ class PackedBert(nn.Module):
         self.embeddings = to_int8(network.embeddings)
         self.layers = nn.ModuleList(PackedLayer(one, heads=heads) for one in network.encoder.layer)
 
+    @torch.no_grad()
     def forward(self, windows: Sequence[Tensor]) -> Sequence[Tensor]:
         """The ids (L,) of each window give its states (L, D)."""
         lengths = [len(window) for window in windows]
         states = torch.cat([self.embeddings(input_ids=window[None])[0] for window in windows])
-        states = nn.functional.pad(states, (0, 0, 0, round_up(len(states), 16) - len(states)))
+        spare = round_up(len(states), 16) - len(states)
+        states = nn.functional.pad(states, (0, 0, 0, spare))
         for layer in self.layers:
-            states = layer(states, lengths)
-        return states[: sum(lengths)].split(lengths)
+            states = layer(states, [*lengths, spare])
+        return states.split([*lengths, spare])[:-1]

@@ -6,6 +6,8 @@ from itertools import accumulate
 import torch
 from torch import Tensor, nn
 
+from .shapes import round_up
+
 
 class FeatureEmbedding(nn.Module):
     """The sum of one embedding for each categorical feature: (..., features) to (..., D)."""
@@ -23,6 +25,13 @@ class FeatureEmbedding(nn.Module):
         return self.table(rows).unflatten(0, features.shape[:-1])
 
 
+class Gelu(nn.Module):
+    """`nn.GELU` would compile and keep a CPU kernel for every new shape."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return inputs * torch.special.ndtr(inputs)
+
+
 class BiLSTM(nn.Module):
     """(B, L, D) to (B, L, D). Padding never reaches a word's state.
 
@@ -31,14 +40,20 @@ class BiLSTM(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.forwards = nn.LSTM(width, width // 2, batch_first=True)
-        self.backwards = nn.LSTM(width, width - width // 2, batch_first=True)
+        self.forwards = nn.LSTM(width, width // 2)
+        self.backwards = nn.LSTM(width, width - width // 2)
 
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
-        size = mask.shape[1]
-        mirror = (mask.sum(1, keepdim=True) - 1 - torch.arange(size, device=mask.device)) % size
-        backwards = select_words(self.backwards(select_words(words, mirror))[0], mirror)
-        return torch.cat([self.forwards(words)[0], backwards], dim=-1)
+        count, size = mask.shape
+        rows = torch.arange(round_up(count, 1, per_doubling=4), device=mask.device) % count
+        steps = torch.arange(round_up(size, 8), device=mask.device)[:, None] % size
+        mirror = (mask.sum(1)[rows] - 1 - steps) % size
+        flat = words.flatten(0, 1)
+        forwards = self.forwards(nn.functional.embedding(rows * size + steps, flat))[0]
+        backwards = self.backwards(nn.functional.embedding(rows * size + mirror, flat))[0]
+        places = mirror[:size, :count].T * len(rows) + rows[:count, None]
+        backwards = nn.functional.embedding(places, backwards.flatten(0, 1))
+        return torch.cat([forwards[:size, :count].transpose(0, 1), backwards], dim=-1)
 
 
 class SelfAttention(nn.Module):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .layers import FeatureEmbedding
+from .layers import FeatureEmbedding, Gelu
 
 OUTSIDE, BEGIN, INSIDE, LAST, UNIT = range(5)
 TAGS = 5
@@ -34,6 +34,7 @@ class MentionNetwork(nn.Module):
         self.project = nn.Linear(inputs, width)
         self.features = FeatureEmbedding(feature_sizes, width)
         self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(depth))
+        self.gelu = Gelu()
         self.dropout = nn.Dropout(dropout)
         self.output = nn.Linear(width, labels * TAGS)
         self.output.bias.data[OUTSIDE::TAGS] = 4.0
@@ -46,5 +47,5 @@ class MentionNetwork(nn.Module):
             # A convolution of width 3. Conv1d would compile a CPU kernel for every new length.
             padded = nn.functional.pad(self.dropout(words), (0, 0, 1, 1))
             around = torch.cat([padded[:-2], padded[1:-1], padded[2:]], dim=1)
-            words = words + nn.functional.gelu(layer(around))
+            words = words + self.gelu(layer(around))
         return self.output(words).unflatten(-1, (-1, TAGS))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .layers import BiLSTM, FeatureEmbedding, SelfAttention, TensorGCN, max_pool, select_words
+from .layers import BiLSTM, FeatureEmbedding, Gelu, SelfAttention, TensorGCN, max_pool, select_words
 
 
 class PairBatch(NamedTuple):
@@ -60,7 +60,7 @@ class RelationNetwork(nn.Module):
         self.arguments = nn.Sequential(self.dropout, nn.Linear(3 * joined, hidden))
         classifier = nn.Linear(hidden, labels)
         nn.init.constant_(classifier.bias, -3.5)  # Most candidates have no relation.
-        self.output = nn.Sequential(nn.GELU(), self.dropout, classifier)
+        self.output = nn.Sequential(Gelu(), self.dropout, classifier)
 
     def forward(self, vectors: Tensor, batches: Iterable[PairBatch]) -> Tensor:
         """Vectors (tokens, inputs) give logits (candidates, M, labels), -inf for padding."""

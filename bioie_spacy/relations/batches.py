@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy
 import torch
-from spacy_transformers.util import batch_by_length
 
 from ..networks.relation import PairBatch
 from .candidates import Candidate
@@ -13,6 +12,8 @@ from .concepts import CONCEPT_SIZES, ConceptFeatures
 from .windows import GAP_SIZES, POSITION_SIZES, WindowFeatures, describe_gap, distance_class
 
 BATCH_WORDS = 2048
+# One more batch costs about as much as so many words of padding.
+MOST_PADDING = 256
 
 
 @dataclass
@@ -39,8 +40,21 @@ def network_sizes(kinds: list[list[str]]) -> dict[str, list[int]]:
 
 def make_batches(items: list[Item], kinds: list[list[str]]) -> Iterator[PairBatch]:
     """Batches of like length, made one at a time. `kinds` lists [level, head type, tail type]."""
-    for order in batch_by_length(items, BATCH_WORDS):
+    for order in group_by_length([len(item) for item in items]):
         yield make_batch(order, [items[i] for i in order], kinds)
+
+
+def group_by_length(lengths: list[int]) -> list[list[int]]:
+    """Longest first. A group ends when it is full, or where the rest are better off alone."""
+    groups: list[list[int]] = []
+    longest = 0
+    for done, i in enumerate(sorted(range(len(lengths)), key=lambda i: -lengths[i])):
+        room = BATCH_WORDS // longest - len(groups[-1]) if groups else 0
+        if room <= 0 or (longest - lengths[i]) * min(room, len(lengths) - done) > MOST_PADDING:
+            groups.append([])
+            longest = lengths[i]
+        groups[-1].append(i)
+    return groups
 
 
 def make_batch(order: list[int], items: list[Item], kinds: list[list[str]]) -> PairBatch:

@@ -19,6 +19,9 @@ LEAST_WEIGHT = 0.01
 MOST_GAIN = 6.0
 # If the regression gives no label more than this logit, the network is not asked.
 HOPELESS = -4.0
+# Nor is it if a logit of SURE from it would leave the score under the threshold and OUT_OF_REACH.
+SURE = 6.0
+OUT_OF_REACH = 0.35
 
 
 @dataclass
@@ -51,5 +54,5 @@ class Cues:
             self.mixtures[level] = numpy.append(model.coef_[0], model.intercept_).round(3).tolist()
 
     def mix(self, level: str, network: numpy.ndarray, own: numpy.ndarray) -> numpy.ndarray:
-        first, second, bias = self.mixtures[level]
+        first, second, bias = self.mixtures.get(level, (1, 0, 0))
         return numpy.minimum(first * network + second * own + bias, network + MOST_GAIN)

@@ -36,12 +36,19 @@ def find_names(tokens: Sequence[str], lists: Iterable[numpy.ndarray]) -> list[li
     runs = [words]
     for size in range(1, min(MAX_WORDS, len(words))):
         runs.append((runs[-1][:-1] * BASE + words[size:]) % MODULUS)
+    starts = [numpy.flatnonzero(at_edge[:-n] & at_edge[n:]) for n in range(1, len(runs) + 1)]
+    keys = numpy.concatenate([run[own] for run, own in zip(runs, starts, strict=True)])
+    firsts = numpy.concatenate(starts)
+    sizes = numpy.arange(1, len(runs) + 1).repeat([len(own) for own in starts])
+    # Keys in order find most of their way through a long list in the cache.
+    order = keys.argsort()
+    keys, firsts, sizes = keys[order], firsts[order], sizes[order]
     matches = []
     for names in lists:
         longest = numpy.zeros(len(words), "int64")
-        for size, run in enumerate(runs if len(names) else [], 1):
-            listed = names[numpy.searchsorted(names, run) % len(names)] == run
-            longest[: len(run)][listed & at_edge[:-size] & at_edge[size:]] = size
+        if len(names):
+            listed = names.take(names.searchsorted(keys), mode="clip") == keys
+            numpy.maximum.at(longest, firsts[listed], sizes[listed])
         found: list[range] = []
         for start in numpy.flatnonzero(longest):
             if not found or owner[start] >= found[-1].stop:
