@@ -1,13 +1,12 @@
 """The `bioie_genre` component."""
 
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.linear_model import LogisticRegression
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -15,18 +14,14 @@ from spacy.training import Example
 
 from ..annotations.genre import LITERATURE, PATHOLOGY, get_genre, has_genre, set_genre
 from ..reports.text import without_codes
+from ..text.bags import count_columns, hash_columns, ngrams, tfidf
 from ..training.reader import read_gold
+from ..training.regression import fit_regression
 from .stateful import Tables
 
 MAX_CHARACTERS = 6000
-VECTORISER = HashingVectorizer(
-    preprocessor=without_codes,
-    token_pattern=r"[^\W\d_]{2,}|:",
-    ngram_range=(1, 2),
-    n_features=2**17,
-    binary=True,
-    alternate_sign=False,
-)
+COLUMNS = 2**17
+WORD = re.compile(r"[^\W\d_]{2,}|:")
 
 
 class GenreDetector(Tables, Pipe):
@@ -36,7 +31,7 @@ class GenreDetector(Tables, Pipe):
         """`default` is every Doc's genre until the detector has been fitted."""
         self.name = name
         self.default = default
-        self.weights = numpy.zeros(VECTORISER.n_features, "float32")
+        self.weights = numpy.zeros(COLUMNS, "float32")
         self.bias = 0.0
 
     def initialize(
@@ -54,18 +49,18 @@ class GenreDetector(Tables, Pipe):
         ]
         if rows:
             texts, is_report = zip(*rows, strict=True)
-            fitted = LogisticRegression(C=20, solver="liblinear").fit(
-                VECTORISER.transform(texts), is_report
-            )
-            self.weights, self.bias = fitted.coef_[0], float(fitted.intercept_[0])
+            counts = count_columns([*map(columns_of, texts)], COLUMNS)
+            features = tfidf(counts, numpy.ones(COLUMNS))
+            fitted = fit_regression(features, is_report, C=20, solver="liblinear")
+            self.weights, self.bias = fitted[:-1], float(fitted[-1])
 
     def __call__(self, doc: Doc) -> Doc:
         if not has_genre(doc) and not self.bias:
             set_genre(doc, self.default)
         elif not has_genre(doc):
-            words = VECTORISER.transform([doc.text[:MAX_CHARACTERS]])
+            weights = self.weights[columns_of(doc.text[:MAX_CHARACTERS])]
             # The bias alone must not make a report of a text with no known word.
-            is_report = (words @ self.weights)[0] + min(self.bias, 0) > 0
+            is_report = weights.sum() / max(len(weights), 1) ** 0.5 + min(self.bias, 0) > 0
             set_genre(doc, PATHOLOGY if is_report else LITERATURE)
         return doc
 
@@ -74,6 +69,11 @@ class GenreDetector(Tables, Pipe):
 
     def set_tables(self, tables: dict[str, Any]) -> None:
         self.weights, self.bias = tables["weights"].astype("float32"), tables["bias"]
+
+
+def columns_of(text: str) -> numpy.ndarray:
+    """Those of the text's words and pairs of words, each once."""
+    return numpy.unique(hash_columns(ngrams(WORD.findall(without_codes(text)), 2), COLUMNS))
 
 
 def excerpts(text: str, rng: random.Random) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What decides a run's results, in a form that can be sent to a worker."""
 
+import gc
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -65,6 +66,7 @@ class Extractor:
             self.nlp = spacy.load(settings.model)
         except OSError as error:
             raise InputError(f"--model: {error}") from None
+        gc.freeze()  # The pipeline lasts as long as the process.
         if settings.threshold is not None:
             self.component("bioie_relation").threshold = settings.threshold
         if settings.vocabulary:

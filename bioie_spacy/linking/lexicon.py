@@ -4,11 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
-
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ..text.normalise import words_of
+from .trigrams import TrigramIndex
 from .variants import generalisations, stem_key, without_salt
 from .vocabulary import Concept
 
@@ -86,30 +84,22 @@ class Lexicon:
 
     @cached_property
     def stems(self) -> dict[str, str]:
-        tallies: dict[str, Counter[str]] = defaultdict(Counter)
+        tallies: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         for key, concept in self.bags.items():
             # "Kidney Diseases" has the better claim than "Kidney Injury" to the other variants.
             tallies[stem_key(key.split())][concept] += 3 if "disease" in key else 1
-        return {key: tally.most_common(1)[0][0] for key, tally in tallies.items()}
+        return {key: max(tally, key=tally.__getitem__) for key, tally in tallies.items()}
 
     def nearest(self, name: str, min_similarity: float) -> str | None:
-        """The concept of the most alike name, by the cosine of TF-IDF over character trigrams."""
+        """The concept of the most alike name that has the same numbers and single letters."""
         key = bag_key(name)
         if not self.bags or len(key) < 6:
             return None
-        keys, vectorizer, by_trigram = self.similarity_index
-        weights = vectorizer.transform([key])
-        # The vectoriser drops trigrams that no name has. They too make a name unlike the others.
-        trigrams = set(vectorizer.build_analyzer()(key))
-        row = (weights @ by_trigram) * (weights.nnz / len(trigrams)) ** 0.5
-        close = row.data >= min_similarity
-        for _, i in sorted(zip(-row.data[close], row.indices[close], strict=True)):
-            if marks(keys[i]) == marks(key):
-                return self.bags[keys[i]] or None
+        for other in self.trigrams.alike(key, min_similarity):
+            if marks(other) == marks(key):
+                return self.bags[other] or None
         return None
 
     @cached_property
-    def similarity_index(self) -> tuple[list[str], TfidfVectorizer, Any]:
-        keys = list(self.bags)
-        vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), sublinear_tf=True)
-        return keys, vectorizer, vectorizer.fit_transform(keys).T.tocsr()
+    def trigrams(self) -> TrigramIndex:
+        return TrigramIndex(list(self.bags))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..text.normalise import words_of
 
@@ -47,7 +48,12 @@ DECISIVE = frozenset(["non", "no", "not", "anti", "pre", "pseudo", "and", "or", 
 
 def stem_key(words: list[str]) -> str:
     """The same for "renal toxicity" and "kidney diseases", and for "dystonic" and "dystonia"."""
-    return " ".join(sorted({ENDING.sub("", CANONICAL.get(word, word)) for word in words}))
+    return " ".join(sorted(set(map(stem, words))))
+
+
+@lru_cache(20_000)
+def stem(word: str) -> str:
+    return ENDING.sub("", CANONICAL.get(word, word))
 
 
 def without_salt(words: list[str]) -> list[str]:

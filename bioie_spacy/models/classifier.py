@@ -66,7 +66,7 @@ def build_report_classifier(
         if saved := model.attrs["tfidf"]:
             if loaded[0] is not saved:
                 loaded[:] = saved, load_tfidf(saved)
-            tfidf = loaded[1].transform(map(spell, words))
+            tfidf = loaded[1](map(spell, words))
         starts = [[word.start() for word in own[:max_words]] if tok2vec else [] for own in words]
         logits, backprop = network(
             (docs, iter([make_batch(docs, starts, tfidf, chunk_words)])), is_train

@@ -26,6 +26,7 @@ from spacy_transformers.span_getters import get_doc_spans
 from spacy_transformers.util import batch_by_length
 from thinc.api import Model, chain, reduce_mean, torch2xp, xp2torch
 from torch import Tensor
+from transformers.initialization import no_init_weights
 from transformers.utils.generic import ModelOutput
 
 from ..annotations.genre import get_genre
@@ -42,6 +43,10 @@ class CompactShim(Int8Shim, HFShim):
 
     def derive(self, network: Any) -> Any:
         return PackedBert(network) if is_bert(network) else super().derive(network)
+
+    def from_bytes(self, data: bytes) -> Any:
+        with no_init_weights():
+            return super().from_bytes(data)
 
     def round_to_half(self) -> None:
         self.forget_int8()

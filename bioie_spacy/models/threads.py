@@ -1,4 +1,4 @@
-"""Sharing a CPU's cores between the encoder, which needs no Python lock, and the other components."""
+"""Sharing a CPU's cores between the encoder and the components around it."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

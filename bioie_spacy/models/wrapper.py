@@ -42,7 +42,7 @@ class NetworkShim(Int8Shim):
 
     def predict(self, inputs: ArgsKwargs) -> Any:
         # Small networks gain little from more threads, which would hold up the encoder's.
-        with torch.no_grad(), torch_threads(1):
+        with torch.inference_mode(), torch_threads(1):
             return (self.fastest() if self.int8 else self.network.eval())(*inputs.args)
 
     def finish_update(self, optimizer: Any) -> None:

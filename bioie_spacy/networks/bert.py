@@ -61,7 +61,7 @@ class PackedBert(nn.Module):
         self.embeddings = to_int8(network.embeddings)
         self.layers = nn.ModuleList(PackedLayer(one, heads=heads) for one in network.encoder.layer)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def forward(self, windows: Sequence[Tensor]) -> Sequence[Tensor]:
         """The ids (L,) of each window give its states (L, D)."""
         lengths = [len(window) for window in windows]

@@ -6,19 +6,20 @@ from itertools import groupby, pairwise
 from typing import Any
 
 import numpy
-from sklearn.feature_extraction import FeatureHasher
 
+from ..text.bags import count_columns, hash_columns
 from .batches import Item
 from .candidates import Argument, Mention
 from .windows import WindowFeatures
 
-HASHER = FeatureHasher(2**18, input_type="string", alternate_sign=False, dtype=numpy.float32)
+COLUMNS = 2**18
 MOST_MENTIONS = 32
 
 
 def describe_cues(items: Sequence[Item]) -> Any:
     """A sparse matrix for the candidates of one Doc."""
-    return HASHER.transform(map(CueWords(items[0].windows).describe, items))
+    describe = CueWords(items[0].windows).describe
+    return count_columns([hash_columns(describe(item), COLUMNS) for item in items], COLUMNS)
 
 
 class CueWords:

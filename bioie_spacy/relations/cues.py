@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy
-from sklearn.linear_model import LogisticRegression
 
 from ..annotations.relations import Level
+from ..training.regression import fit_regression
 
 STRENGTHS = {"concept": 0.07, "mention": 0.3}
+SOLVER = {"solver": "liblinear", "dual": True, "max_iter": 300, "random_state": 0}
 # Smaller weights are dropped, so that the rest can be stored compactly.
 LEAST_WEIGHT = 0.01
 # The regression knows little of negation, so it may not raise the network's logit by more.
@@ -37,11 +38,9 @@ class Cues:
         for column, level in enumerate(levels):
             known = ~numpy.isnan(targets[:, column])
             if len(set(targets[known, column])) == 2:
-                model = LogisticRegression(
-                    C=STRENGTHS[level], solver="liblinear", dual=True, max_iter=300, random_state=0
-                )
-                model.fit(features[known], targets[known, column])
-                weights = numpy.append(model.coef_[0], model.intercept_).astype("float16")
+                weights = fit_regression(
+                    features[known], targets[known, column], C=STRENGTHS[level], **SOLVER
+                ).astype("float16")
                 self.weights[:, column] = numpy.where(abs(weights) < LEAST_WEIGHT, 0, weights)
 
     def logits(self, features: Any) -> numpy.ndarray:
@@ -50,8 +49,7 @@ class Cues:
     def fit_mixture(self, level: str, rows: numpy.ndarray) -> None:
         """Rows of the network's logit, the regression's and the truth, for pairs new to both."""
         if len(set(rows[:, 2])) == 2:
-            model = LogisticRegression().fit(rows[:, :2], rows[:, 2])
-            self.mixtures[level] = numpy.append(model.coef_[0], model.intercept_).round(3).tolist()
+            self.mixtures[level] = fit_regression(rows[:, :2], rows[:, 2]).round(3).tolist()
 
     def mix(self, level: str, network: numpy.ndarray, own: numpy.ndarray) -> numpy.ndarray:
         first, second, bias = self.mixtures.get(level, (1, 0, 0))

@@ -31,14 +31,17 @@ def create_tokenizer(nlp: Language) -> Tokenizer:
     prefixes = [SEPARATOR, pattern(tokenizer.prefix_search).removeprefix("^")]
     suffixes = [SEPARATOR, r"(?<=\w)\.", pattern(tokenizer.suffix_search).removesuffix("$")]
     infixes = [*INFIXES, pattern(tokenizer.infix_finditer)]
-    tokenizer.prefix_search = compile_prefix_regex(prefixes).search
-    tokenizer.suffix_search = compile_suffix_regex(suffixes).search
-    tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
     # Emoticons ("8)", ":3") and initials ("vitamin D.") would hide brackets and full stops.
-    tokenizer.rules = {
+    rules = {
         text: tokens for text, tokens in tokenizer.rules.items() if is_word_or_abbreviation(text)
     } | {text: [{"ORTH": text}] for text in ABBREVIATIONS}
-    return tokenizer
+    return Tokenizer(
+        nlp.vocab,
+        rules,
+        compile_prefix_regex(prefixes).search,
+        compile_suffix_regex(suffixes).search,
+        compile_infix_regex(infixes).finditer,
+    )
 
 
 def is_word_or_abbreviation(text: str) -> bool:

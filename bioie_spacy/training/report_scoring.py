@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy
 from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -14,6 +13,7 @@ from spacy.training import Example
 from ..annotations.findings import Finding, get_findings
 from ..reports.choice import coarse
 from .reader import with_gold_mentions
+from .regression import fit_regression
 
 # The seven fields of the BioIE paper.
 ROWS = {
@@ -90,8 +90,8 @@ def calibrate_findings(nlp: Language, gold: Sequence[Doc], name: str = "bioie_fi
         scores, right = numpy.array(rows).T
         if min(right.sum(), (1 - right).sum()) >= FEWEST_ERRORS:
             logits = logit(scores.clip(1e-3, 1 - 5e-4))
-            fitted = LogisticRegression().fit(logits[:, None], right)
+            weight, shift = fit_regression(logits[:, None], right).tolist()
             # A small sample must not turn the order of the scores round.
-            slope = max(float(fitted.coef_[0, 0]), 0.1)
-            bias = float(fitted.intercept_[0] + (fitted.coef_[0, 0] - slope) * logits.mean())
+            slope = max(weight, 0.1)
+            bias = float(shift + (weight - slope) * logits.mean())
             component.cfg["calibration"][key] = [round(slope, 3), round(bias, 3)]
