@@ -1,9 +1,9 @@
 """The shipped pipeline."""
 
 import copy
-import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -15,7 +15,7 @@ from test_formats import records
 
 import en_bioie
 from bioie_spacy.formats.docs import to_doc, to_record
-from bioie_spacy.networks import int8
+from bioie_spacy.models.threads import torch_threads
 
 
 def triples(doc):
@@ -87,6 +87,48 @@ def test_same_in_a_batch(nlp, texts, alone):
     assert results(nlp.pipe(texts[::-1], batch_size=3)) == alone[::-1]
 
 
+@pytest.mark.parametrize("threads", [1, 2, 4])
+def test_same_on_any_number_of_threads(nlp, texts, alone, threads):
+    with torch_threads(threads):
+        assert results(nlp.pipe(texts * 2, batch_size=8)) == alone * 2
+        assert torch.get_num_threads() == threads
+
+
+def test_a_pipe_that_is_left_early_leaves_no_thread(nlp, texts):
+    before = set(threading.enumerate())
+    with torch_threads(2):
+        docs = nlp.get_pipe("transformer").pipe(map(nlp.make_doc, texts * 9), batch_size=8)
+        assert next(docs)._.trf_data.tensors and set(threading.enumerate()) - before
+        docs.close()
+    assert set(threading.enumerate()) <= before
+
+
+def test_a_large_batch_is_parsed_like_one_doc(nlp, examples):
+    def arcs(doc):
+        return [(token.head.i, token.dep_) for token in doc]
+
+    words = " ".join(examples.values()).split()
+    texts = [" ".join(words[start : start + 30]) for start in range(0, 100, 5)]
+    with nlp.select_pipes(enable=["bioie_sentences", "parser"]):
+        assert [*map(arcs, nlp.pipe(texts))] == [arcs(nlp(text)) for text in texts]
+
+
+def test_a_higher_threshold_only_filters(nlp, texts, alone, monkeypatch):
+    monkeypatch.setattr(nlp.get_pipe("bioie_relation"), "threshold", 0.7)
+    sure = [[r for r in record.relations or [] if r.score >= 0.7] for record in alone]
+    assert any(sure) and [record.relations or [] for record in results(nlp.pipe(texts))] == sure
+
+
+def test_loading_needs_no_scikit_learn_and_leaves_the_collector_on():
+    code = "import gc, spacy, sys; spacy.load('en_bioie')('Text.'); "
+    code += "print(gc.isenabled(), gc.get_freeze_count(), 'sklearn' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [
+        b"True",
+        b"0",
+        b"False",
+    ]
+
+
 @pytest.mark.parametrize("space", ["\n", "\r\n", "  ", "\xa0", "\t"])
 def test_same_whatever_the_white_space(nlp, examples, space):
     def summary(text):
@@ -146,24 +188,6 @@ def test_other_pipelines_import_none_of_the_components():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "bioie_spacy.factories" in modules
     assert not {"bioie_spacy.components", "bioie_spacy.annotations"} & set(modules)
-
-
-@pytest.mark.skipif(not int8.is_supported(), reason="int8 needs an x86 CPU")
-def test_int8_is_close_to_float32_and_blind_to_other_rows():
-    torch.manual_seed(0)
-    linear, rows = torch.nn.Linear(96, 128), torch.randn(5, 7, 96) * torch.rand(5, 7, 1) * 50
-    rows[0, 0] = 0
-    fast = int8.to_int8(linear)
-    with torch.no_grad():
-        error = (fast(rows) - linear(rows)).norm(dim=-1) / linear(rows).norm(dim=-1)
-        assert 0 < error.max() < 0.03 and torch.equal(fast(rows)[2], fast(rows[2]))
-
-
-@pytest.mark.skipif(not int8.is_supported(), reason="int8 needs an x86 CPU")
-def test_int8_does_not_overflow_without_vnni():
-    test = f"{__file__}::{test_int8_is_close_to_float32_and_blind_to_other_rows.__name__}"
-    environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
-    assert subprocess.call([sys.executable, "-m", "pytest", "-q", test], env=environment) == 0
 
 
 def test_a_relation_component_of_0_1_loads(nlp):

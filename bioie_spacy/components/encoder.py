@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy_transformers.pipeline_component import Transformer
 
-from ..models.threads import Background, torch_threads
+from ..models.threads import Background, limit_worker_threads, torch_threads
 
 # A batch is encoded in so many parts, and so many are under way at a time.
 PARTS = 8
@@ -19,6 +19,7 @@ class Encoder(Transformer):
     """The `transformer` component, which encodes the next Docs while later components work."""
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        limit_worker_threads()
         start = self.model.attrs.get("start")
         if start is None or torch.get_num_threads() == 1:
             yield from super().pipe(stream, batch_size=batch_size)

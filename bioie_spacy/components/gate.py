@@ -28,7 +28,10 @@ class Gated:
         return parent.__call__(doc) if self.is_own(doc) else doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        parent: Any = super()
         for batch in minibatch(stream, 1 if self.one_by_one else batch_size):
-            list(parent.pipe(filter(self.is_own, batch), batch_size=batch_size))
+            self.annotate([doc for doc in batch if self.is_own(doc)], batch_size)
             yield from batch
+
+    def annotate(self, docs: list[Doc], batch_size: int) -> None:
+        parent: Any = super()
+        list(parent.pipe(docs, batch_size=batch_size))

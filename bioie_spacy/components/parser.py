@@ -6,12 +6,34 @@ from typing import Any
 import numpy
 from spacy.pipeline import DependencyParser
 from spacy.tokens import Doc
+from spacy.training.batchers import minibatch_by_words
 
 from .gate import Gated
+
+# The parser holds about 4 KB for each token of a batch.
+BATCH_TOKENS = 6000
+# From so many Docs of like length on, steps in Python are faster than spaCy's compiled loop, which
+# takes Python's lock about a hundred times for each word.
+MANY = 8
 
 
 class WordParser(Gated, DependencyParser):
     """spaCy's parser, blind to white space, so that wrapping a text's lines changes no arc."""
+
+    def annotate(self, docs: list[Doc], batch_size: int) -> None:
+        for batch in minibatch_by_words(sorted(docs, key=len), BATCH_TOKENS):
+            super().annotate(batch, 4 * len(batch))  # spaCy parses a quarter at a time.
+
+    def greedy_parse(self, docs: list[Doc], drop: float = 0.0) -> Any:
+        is_small = sum(map(len, docs)) < MANY * max(map(len, docs))
+        if is_small or any(doc.has_annotation("DEP") for doc in docs):
+            return super().greedy_parse(docs, drop)
+        states, scorer = self.moves.init_batch(docs), self.model.predict(docs)
+        going = [state for state in states if not state.is_final()]
+        while going:
+            going = self.transition_states(going, scorer.predict(going))
+        scorer.clear_memory()
+        return states
 
     def predict(self, docs: Iterable[Doc]) -> tuple[list[Doc], Any]:
         copies = [without_space(doc) for doc in docs]

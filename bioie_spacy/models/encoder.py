@@ -6,7 +6,6 @@ and training uses bfloat16 on a CPU too.
 """
 
 import copy
-import multiprocessing
 import random
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -35,6 +34,7 @@ from ..networks.bert import PackedBert, is_bert
 from ..networks.precision import training_precision
 from .int8 import Int8Shim
 from .pieces import Pieces, split_into_pieces
+from .threads import limit_worker_threads
 from .wrapper import Tok2Vec
 
 
@@ -128,9 +128,7 @@ def start(
     run: Callable = map,
 ) -> Callable[[], tuple[FullTransformerBatch, Callable]]:
     """The first half of the forward pass, which gives the second. `run` may work in between."""
-    if multiprocessing.parent_process():
-        # A forked worker would wait for ever on the threads that its parent had started.
-        torch.set_num_threads(1)
+    limit_worker_threads()
     network = model.transformer
     if network.training != is_train:
         network.train(is_train)
@@ -190,8 +188,9 @@ def encode(
     shim: Any = model.layers[0].shims[0]
     network = shim.fastest() if settings.int8 and not is_train else model.transformer
     if isinstance(network, PackedBert):
-        # A window over the budget would come out of turn.
-        budget = max(settings.batch_pieces, settings.window)
+        # A window over the budget would come out of turn. Another thread takes more at a time,
+        # since it waits for Python's lock at each operation.
+        budget = max(settings.batch_pieces, settings.window) * (1 if run is map else 2)
         encoded = run(network, minibatch_by_words(windows, budget, tolerance=0.0))
     else:
         # Padding changes the rounding, so only in training do Docs share a batch.

@@ -1,5 +1,6 @@
 """Sharing a CPU's cores between the encoder and the components around it."""
 
+import multiprocessing
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +10,12 @@ from functools import partial
 from typing import Any
 
 import torch
+
+
+def limit_worker_threads() -> None:
+    """A forked worker would wait for ever on the threads that its parent had started."""
+    if multiprocessing.parent_process():
+        torch.set_num_threads(1)
 
 
 @contextmanager
@@ -54,3 +61,5 @@ class Background:
 
     def close(self) -> None:
         self.pool.shutdown(cancel_futures=True)
+        # New threads start with the number that was set last, by whichever thread.
+        torch.set_num_threads(torch.get_num_threads())

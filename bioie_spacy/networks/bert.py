@@ -31,11 +31,10 @@ class PackedLayer(nn.Module):
             torch.cat([own.query.bias * scale, own.key.bias, own.value.bias]),
             weight_limit(),
         )
-        self.attended = to_int8(layer.attention.output)
-        self.widen = to_int8(layer.intermediate.dense)
-        narrow = layer.output.dense
-        self.narrow = GeluInt8Linear(narrow.weight.detach(), narrow.bias, weight_limit())
-        self.norm = layer.output.LayerNorm
+        self.attended = Int8Linear.of(layer.attention.output.dense)
+        self.widen = Int8Linear.of(layer.intermediate.dense)
+        self.narrow = GeluInt8Linear.of(layer.output.dense)
+        self.first_norm, self.last_norm = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
         """(N, D) to (N, D). `lengths` are those of the windows, and add up to N."""
@@ -48,8 +47,8 @@ class PackedLayer(nn.Module):
         for queries, keys, values, out in zip(*by_window, output.split(lengths, 1), strict=True):
             weights = torch.bmm(queries, keys)
             out.copy_(torch.bmm(torch.softmax(weights, -1, out=weights), values))
-        states = self.attended.LayerNorm(self.attended.dense(mixed).add_(states))
-        return self.norm(self.narrow(self.widen(states)).add_(states))
+        states = self.first_norm(self.attended(mixed).add_(states))
+        return self.last_norm(self.narrow(self.widen(states)).add_(states))
 
 
 class PackedBert(nn.Module):

@@ -6,7 +6,7 @@ Each token has a scale of its own, so no result depends on the other rows of a b
 import copy
 import platform
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -15,8 +15,8 @@ from .shapes import round_up
 
 # From here on float32 holds only whole numbers, and the last byte of its bits is the number's.
 WHOLE = 2.0**23
-# Narrower layers, such as a classifier, cost little and stay in float32.
-NARROWEST = 64
+# A layer with fewer weights is as fast in float32.
+FEWEST_WEIGHTS = 100_000
 
 
 def is_supported() -> bool:
@@ -37,6 +37,10 @@ class Int8Linear(nn.Module):
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
         self.offsets = torch.zeros(len(weight)) if bias is None else bias.detach()
         self.rounding = torch.full(weight.shape[1:], WHOLE + self.zero)
+
+    @classmethod
+    def of(cls, linear: nn.Linear) -> Self:
+        return cls(linear.weight.detach(), linear.bias, weight_limit())
 
     def quantise(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         """Rows (N, D) give floats that end in their bytes (N, D), and scales (N, 1)."""
@@ -83,14 +87,14 @@ class GeluInt8Linear(Int8Linear):
 @cache
 def weight_limit() -> int:
     """A kernel without VNNI sums two products in 16 bits, which full-range weights overflow."""
-    ones = torch.ones(NARROWEST, NARROWEST)
+    ones = torch.ones(64, 64)
     return 127 if torch.allclose(Int8Linear(ones, None, 127)(ones), ones @ ones) else 63
 
 
 def to_int8(module: nn.Module) -> Any:
-    """A copy for inference with its linear layers replaced. It shares all other weights."""
-    if type(module) is nn.Linear and module.out_features >= NARROWEST:
-        return Int8Linear(module.weight.detach(), module.bias, weight_limit())
+    """A copy for inference with its large linear layers replaced. It shares all other weights."""
+    if type(module) is nn.Linear and module.weight.numel() >= FEWEST_WEIGHTS:
+        return Int8Linear.of(module)
     twin = copy.copy(module)
     twin._modules = {
         name: None if child is None else to_int8(child) for name, child in module._modules.items()
