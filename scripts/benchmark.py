@@ -71,21 +71,24 @@ def show(header: list[str], rows: Iterable[Any]) -> None:
 
 @app.command()
 def speed(
-    abstracts: Path, full_texts: Path, reports: Path, model: str = "en_bioie", count: int = 40
+    abstracts: Path, full_texts: Path, reports: Path, model: str = "en_bioie", count: int = 100
 ) -> None:
-    """`full_texts` holds consecutive parts of articles, which are joined to 30,000 characters."""
+    """`full_texts` holds consecutive parts of articles, which are joined to 30,000 characters.
+
+    The pipeline is warmed up on other texts, a fifth as many.
+    """
     joined = " ".join(texts_of(full_texts, 1000))
     kinds = {
-        "Abstracts": texts_of(abstracts, 2 * count),
-        "Full texts": [joined[start : start + 30_000] for start in range(0, 120_000, 30_000)],
-        "Reports": texts_of(reports, count),
+        "Abstracts": texts_of(abstracts, count * 6 // 5),
+        "Full texts": [joined[start : start + 30_000] for start in range(0, 90_000, 30_000)],
+        "Reports": texts_of(reports, count * 6 // 25),
     }
     nlp, peers = spacy.load(model), [*map(stock, PEERS)]
     for peer in peers:
         peer.initialize()
 
     def row(name: str, both: list[str]) -> list[str]:
-        warming, texts = both[: len(both) // 2], both[len(both) // 2 :]
+        texts, warming = both[: len(both) * 5 // 6], both[len(both) * 5 // 6 :]
         rate(nlp, warming, 32)
         ours = rate(nlp, texts, 32)
         theirs = [max(rate(peer, texts, size) for size in (1, 8)) for peer in peers]

@@ -11,7 +11,7 @@ from spacy.training.batchers import minibatch_by_words
 from .gate import Gated
 
 # The parser holds about 4 KB for each token of a batch.
-BATCH_TOKENS = 6000
+BATCH_TOKENS = 4000
 # From so many Docs of like length on, steps in Python are faster than spaCy's compiled loop, which
 # takes Python's lock about a hundred times for each word.
 MANY = 8
