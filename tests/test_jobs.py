@@ -6,13 +6,17 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import psutil
 import pytest
 import spacy
 from test_reports import KIDNEY
 
+from bioie_spacy.formats.record import Record
 from bioie_spacy.jobs import journal
+from bioie_spacy.jobs.settings import Settings
+from bioie_spacy.jobs.workers import Worker
 
 COMMAND = [sys.executable, "-c", "from bioie_spacy.cli.main import app; app()", "extract"]
 TEXTS = ["Aspirin inhibits COX-1.", KIDNEY, "Isoniazid caused hepatitis in four patients."]
@@ -96,6 +100,30 @@ def test_a_killed_worker_and_then_a_killed_run_lose_nothing(bioie, expected, tmp
     wait_for(lambda: all(not w.is_running() or w.status() == psutil.STATUS_ZOMBIE for w in workers))
     assert bioie("in.jsonl", "-o", output, "--resume").exit_code == 1
     assert output.read_bytes() == expected
+
+
+def test_a_worker_that_dies_in_the_middle_of_its_answer_is_replaced():
+    records = [Record(id=i, text="Aspirin.", meta={"bulk": f"{i}" * 10**6}) for i in range(4)]
+    with closing(Worker(Settings())) as worker:
+        worker.pipe.send(records)
+        assert worker.pipe.poll(120)  # The pipe holds only the start of the answer.
+        worker.process.kill()
+        with pytest.raises(OSError, match="end of file during message"):
+            worker.pipe.recv()
+        assert [record.meta for record in worker(records)] == [record.meta for record in records]
+
+
+def test_a_document_that_kills_its_worker_fails_alone(monkeypatch):
+    good, deadly = Record(id=1, text="Aspirin."), Record(id=2, text="Too much.")
+    monkeypatch.setattr(Worker, "start", lambda self: None)
+    monkeypatch.setattr(Worker, "ask", lambda self, batch: None if deadly in batch else batch)
+    first, second, third = Worker(Settings())([good, deadly, good])
+    assert first == third == good and "id 2" in str(second) and "died" in str(second)
+
+
+def test_workers_name_a_pipeline_that_does_not_load(bioie):
+    run = bioie("-", "--workers", "2", "--model", "nowhere", input="a")
+    assert run.exit_code == 2 and "--model" in run.stderr
 
 
 def test_a_missing_gpu_is_named(bioie):

@@ -4,21 +4,25 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from functools import cache
-from itertools import chain
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache, partial
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
 
-from ..formats.record import Failure, InputError, Record
+from ..formats.record import Failure, Record
 from .settings import Batch, Extractor, Settings
 
-# After so many deaths with no result between them, the documents are tried one by one.
-RETRIES = 2
+# After so many deaths on one batch, its documents are tried one by one.
+TRIES = 3
+# A fork could inherit the locks of threads that it doesn't have.
+SPAWN = multiprocessing.get_context("spawn")
 
 
-def start_worker() -> None:
+def serve(settings: Settings, pipe: Connection) -> None:
     """Ctrl-C is the parent's to handle, and a worker ends with its parent, however that ends."""
 
     def watch() -> None:
@@ -28,61 +32,60 @@ def start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+    load = cache(partial(Extractor, settings, threads=1))
+    with suppress(EOFError, ConnectionError):
+        while True:
+            batch = pipe.recv()
+            try:
+                answer: Batch | Exception = load()(batch)
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                answer = error
+            pipe.send(answer)
 
 
-@cache
-def load(settings: Settings) -> Extractor:
-    return Extractor(settings, threads=1)
+class Worker:
+    """It has a pipe of its own. On a pool's shared one, half a message would block all others."""
 
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.lock, self.closed = threading.Lock(), False
+        self.start()
 
-def work(settings: Settings, batch: Batch) -> Batch:
-    return load(settings)(batch)
+    def start(self) -> None:
+        self.pipe, theirs = SPAWN.Pipe()
+        self.process = SPAWN.Process(target=serve, args=(self.settings, theirs), daemon=True)
+        self.process.start()
+        theirs.close()
 
+    def close(self) -> None:
+        with self.lock:
+            self.closed = True
+            self.process.kill()
 
-class Workers:
-    """They are spawned, since a fork can inherit the locks of threads that it doesn't have."""
+    def ask(self, batch: Batch) -> Batch | None:
+        """None if the process dies each time."""
+        for _ in range(TRIES):
+            try:
+                self.pipe.send(batch)
+                answer = self.pipe.recv()
+            except (EOFError, OSError):
+                with self.lock:
+                    if self.closed:
+                        raise
+                    self.start()
+                continue
+            if isinstance(answer, Exception):
+                raise answer
+            return answer
+        return None
 
-    def __init__(self, settings: Settings, count: int) -> None:
-        self.settings, self.count = settings, count
-        self.pool = self.start()
-        # Shows at once whether the pipeline loads.
-        for future in [self.submit([]) for _ in range(count)]:
-            if isinstance(error := future.exception(), InputError):
-                raise error
-
-    def start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), start_worker)
-
-    def submit(self, batch: Batch) -> Future[Batch]:
-        try:
-            return self.pool.submit(work, self.settings, batch)
-        except BrokenProcessPool:
-            self.pool = self.start()
-            return self.pool.submit(work, self.settings, batch)
-
-    def map(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        waiting: deque[tuple[Batch, Future[Batch]]] = deque()
-        try:
-            for batch in chain(batches, [None]):
-                if batch is not None:
-                    waiting.append((batch, self.submit(batch)))
-                while len(waiting) > (0 if batch is None else 2 * self.count):
-                    yield self.collect(*waiting.popleft())
-        finally:
-            self.pool.shutdown(wait=False, cancel_futures=True)
-
-    def collect(self, batch: Batch, future: Future[Batch]) -> Batch:
-        for _ in range(RETRIES):
-            if not isinstance(future.exception(), BrokenProcessPool):
-                return future.result()
-            future = self.submit(batch)
-        if not isinstance(future.exception(), BrokenProcessPool):
-            return future.result()
+    def __call__(self, batch: Batch) -> Batch:
+        if (results := self.ask(batch)) is not None:
+            return results
         if len(batch) > 1:
-            return [
-                result for item in batch for result in self.collect([item], self.submit([item]))
-            ]
-        if isinstance(self.submit([]).exception(), BrokenProcessPool):
+            return [result for item in batch for result in self([item])]
+        if not batch or self.ask([]) is None:
             raise ChildProcessError(
                 "the workers keep dying, even with no document. Is memory short?"
             )
@@ -90,3 +93,43 @@ class Workers:
         return [
             Failure(f"id {item.id}", cause) if isinstance(item, Record) else item for item in batch
         ]
+
+
+class Workers:
+    """For each worker, a thread sends the batches and waits for their results."""
+
+    def __init__(self, settings: Settings, count: int) -> None:
+        self.workers = [Worker(settings) for _ in range(count)]
+        self.threads = ThreadPoolExecutor(count)
+        self.idle: SimpleQueue[Worker] = SimpleQueue()
+        for worker in self.workers:
+            self.idle.put(worker)
+        try:
+            list(self.threads.map(self.work, [[]] * count))  # Shows whether the pipeline loads.
+        except BaseException:
+            self.close()
+            raise
+
+    def work(self, batch: Batch) -> Batch:
+        worker = self.idle.get()
+        try:
+            return worker(batch)
+        finally:
+            self.idle.put(worker)
+
+    def map(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        waiting: deque[Future[Batch]] = deque()
+        try:
+            for batch in batches:
+                waiting.append(self.threads.submit(self.work, batch))
+                if len(waiting) > 2 * len(self.workers):
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self.workers:
+            worker.close()
