@@ -7,6 +7,7 @@ from typing import Any
 from thinc.api import PyTorchShim
 
 from ..networks import int8
+from .threads import torch_threads
 
 
 class Int8Shim(PyTorchShim):
@@ -17,7 +18,8 @@ class Int8Shim(PyTorchShim):
         if next(self._model.parameters()).device.type != "cpu" or not int8.is_supported():
             return self._model.eval()
         if self._derived[0] is not self._model:
-            self._derived = self._model, self.derive(self._model)
+            with torch_threads(1):  # Sums must not depend on the number of threads.
+                self._derived = self._model, self.derive(self._model)
         return self._derived[1]
 
     def derive(self, network: Any) -> Any:

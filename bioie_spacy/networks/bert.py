@@ -1,13 +1,16 @@
 """BERT's layers for inference in int8, on windows that are laid end to end without padding."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from .int8 import GeluInt8Linear, Int8Linear, to_int8, weight_limit
+from .int8 import BalancedInt8Linear, GeluInt8Linear, Int8Linear, to_int8
 from .shapes import round_up
+
+SAMPLE_PIECES = 64
 
 
 def is_bert(network: Any) -> bool:
@@ -20,19 +23,35 @@ def is_bert(network: Any) -> bool:
     )
 
 
+def sample_inputs(network: Any) -> dict[nn.Module, Tensor]:
+    """What each linear layer is given for pieces from all over the vocabulary."""
+    samples: dict[nn.Module, Tensor] = {}
+    with ExitStack() as hooks:
+        for layer in network.encoder.layer:
+            for linear in (layer.attention.self.query, layer.intermediate.dense):
+                hooks.enter_context(
+                    linear.register_forward_pre_hook(
+                        lambda m, given: samples.update({m: given[0][0]})
+                    )
+                )
+        ids = torch.linspace(0, network.config.vocab_size - 1, SAMPLE_PIECES).long()[None]
+        network.eval()(input_ids=ids, attention_mask=torch.ones_like(ids))
+    return samples
+
+
 class PackedLayer(nn.Module):
-    def __init__(self, layer: Any, *, heads: int) -> None:
+    def __init__(self, layer: Any, samples: dict[nn.Module, Tensor], *, heads: int) -> None:
         super().__init__()
         self.heads = heads
-        own = layer.attention.self
+        own, widen = layer.attention.self, layer.intermediate.dense
         scale = (own.query.out_features // heads) ** -0.5
-        self.inputs = Int8Linear(
-            torch.cat([own.query.weight * scale, own.key.weight, own.value.weight]).detach(),
+        self.inputs = BalancedInt8Linear(
+            torch.cat([own.query.weight * scale, own.key.weight, own.value.weight]),
             torch.cat([own.query.bias * scale, own.key.bias, own.value.bias]),
-            weight_limit(),
+            samples[own.query],
         )
         self.attended = Int8Linear.of(layer.attention.output.dense)
-        self.widen = Int8Linear.of(layer.intermediate.dense)
+        self.widen = BalancedInt8Linear(widen.weight, widen.bias, samples[widen])
         self.narrow = GeluInt8Linear.of(layer.output.dense)
         self.first_norm, self.last_norm = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
@@ -54,11 +73,14 @@ class PackedLayer(nn.Module):
 class PackedBert(nn.Module):
     """A window's states are the same, to the bit, whichever windows stand beside it."""
 
+    @torch.no_grad()
     def __init__(self, network: Any) -> None:
         super().__init__()
-        heads = network.config.num_attention_heads
+        heads, samples = network.config.num_attention_heads, sample_inputs(network)
         self.embeddings = to_int8(network.embeddings)
-        self.layers = nn.ModuleList(PackedLayer(one, heads=heads) for one in network.encoder.layer)
+        self.layers = nn.ModuleList(
+            PackedLayer(one, samples, heads=heads) for one in network.encoder.layer
+        )
 
     @torch.inference_mode()
     def forward(self, windows: Sequence[Tensor]) -> Sequence[Tensor]:

@@ -70,6 +70,23 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self.offsets, sums, scales, out=sums).unflatten(0, inputs.shape[:-1])
 
 
+class BalancedInt8Linear(Int8Linear):
+    """For inputs with a few large channels, whose range the weights take over (Xiao et al. 2023).
+
+    `sample` (N, D) shows each channel's centre and spread. Other inputs only round less finely.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor, sample: Tensor) -> None:
+        centre = sample.mean(0)
+        spread = (sample - centre).abs().amax(0).clamp(min=1e-3)
+        gain = (weight.abs().amax(0).clamp(min=1e-3) / spread).sqrt()
+        super().__init__(weight / gain, bias + weight @ centre, weight_limit())
+        self.gain, self.shift = gain, -centre * gain
+
+    def quantise(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        return super().quantise(torch.addcmul(self.shift, rows, self.gain))
+
+
 class GeluInt8Linear(Int8Linear):
     """A GELU, then a linear layer. It overwrites its input.
 
