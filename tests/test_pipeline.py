@@ -113,6 +113,16 @@ def test_a_large_batch_is_parsed_like_one_doc(nlp, examples):
         assert [*map(arcs, nlp.pipe(texts))] == [arcs(nlp(text)) for text in texts]
 
 
+def test_a_long_text_is_parsed_in_parts_that_keep_its_sentences(nlp):
+    sentence = "Cisplatin caused acute\nkidney injury in rats. "
+    with nlp.select_pipes(enable=["bioie_sentences", "parser"]):
+        doc = nlp(sentence * 700)
+    assert [span.text for span in doc.sents] == [sentence.strip()] * 700
+    assert {(span.root.text, span[0].dep_, span[3].head.text) for span in doc.sents} == {
+        ("caused", "nsubj", "acute")
+    }
+
+
 def test_a_higher_threshold_only_filters(nlp, texts, alone, monkeypatch):
     monkeypatch.setattr(nlp.get_pipe("bioie_relation"), "threshold", 0.7)
     sure = [[r for r in record.relations or [] if r.score >= 0.7] for record in alone]

@@ -101,7 +101,8 @@ def forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[Any, Callable
     device = next(shim.network.parameters()).device
     tok2vec = model.maybe_get_ref("tok2vec")
     by_doc, backprop_tok2vec = tok2vec(docs, is_train) if tok2vec else ([], None)
-    flat = model.ops.xp.concatenate([a for a in by_doc if len(a)] or [model.ops.alloc2f(0, 0)])
+    filled = [array for array in by_doc if len(array)] or [model.ops.alloc2f(0, 0)]
+    flat = filled[0] if len(filled) == 1 else model.ops.xp.concatenate(filled)
     vectors = xp2torch(flat, requires_grad=is_train, device=device)
     on_device = (batch._make(part.to(device) for part in batch) for batch in batches)
     output, backprop_network = shim(ArgsKwargs((vectors, on_device), {}), is_train)

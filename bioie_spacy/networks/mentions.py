@@ -10,6 +10,7 @@ from .layers import FeatureEmbedding, Gelu
 
 OUTSIDE, BEGIN, INSIDE, LAST, UNIT = range(5)
 TAGS = 5
+BLOCK = 4096  # Words at a time, to bound the memory that a long text takes.
 
 
 class WordBatch(NamedTuple):
@@ -46,6 +47,6 @@ class MentionNetwork(nn.Module):
         for layer in self.layers:
             # A convolution of width 3. Conv1d would compile a CPU kernel for every new length.
             padded = nn.functional.pad(self.dropout(words), (0, 0, 1, 1))
-            around = torch.cat([padded[:-2], padded[1:-1], padded[2:]], dim=1)
-            words = words + self.gelu(layer(around))
+            blocks = zip(*(padded[i:][: len(words)].split(BLOCK) for i in range(3)), strict=True)
+            words = words + torch.cat([self.gelu(layer(torch.cat(b, dim=1))) for b in blocks])
         return self.output(words).unflatten(-1, (-1, TAGS))
