@@ -11,6 +11,9 @@ from typing import Any
 
 import torch
 
+# With more in the background, it would run out of jobs while its caller did one on a single core.
+FEW_CORES = 3
+
 
 def limit_worker_threads() -> None:
     """A forked worker would wait for ever on the threads that its parent had started."""
@@ -52,7 +55,7 @@ class Background:
 
     def next_result(self) -> Any:
         for job in self.jobs:
-            if self.jobs[0].future.done():
+            if self.jobs[0].future.done() or self.cores > FEW_CORES:
                 break
             if job.future.cancel():
                 job.future = Future()
