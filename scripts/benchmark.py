@@ -112,12 +112,15 @@ def command(abstracts: Path, reports: Path, model: str = "en_bioie", count: int 
             api.write(islice(cycle(read_records(path)), size), source)
             return measure("bioie", "extract", source, "-o", output, "--model", model, *options)
 
+    def median(run: Callable[[], list[str]]) -> list[str]:
+        return sorted((run() for _ in range(5)), key=lambda row: float(row[0].split()[0]))[2]
+
     peer = f"import spacy; {STOCK.format(PEERS[0])}; nlp.initialize(); nlp('Text.')"
     runs: dict[str, Callable[[], list[str]]] = {
         "`bioie --help`": partial(measure, "bioie", "--help"),
         "`import spacy`": partial(measure, *python, "import spacy"),
-        "BERT-base, one text": partial(measure, *python, peer),
-        "One abstract": partial(extract, abstracts, 1),
+        "BERT-base, one text": partial(median, partial(measure, *python, peer)),
+        "One abstract": partial(median, partial(extract, abstracts, 1)),
         f"{count:,} abstracts": partial(extract, abstracts, count),
         f"{count:,} abstracts, `--workers 2`": partial(extract, abstracts, count, "--workers", "2"),
         f"{count:,} reports, `--workers 2`": partial(extract, reports, count, "--workers", "2"),

@@ -1,6 +1,5 @@
 """The `bioie_encoder` component."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
@@ -9,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy_transformers.pipeline_component import Transformer
 
+from ..lookahead import ahead
 from ..models.threads import Background, limit_worker_threads, torch_threads
 
 # A batch is encoded in so many parts, and so many are under way at a time.
@@ -31,14 +31,3 @@ class Encoder(Transformer):
                 with torch_threads(1):
                     self.set_annotations(docs, finish()[0])
                 yield from docs
-
-
-def ahead(items: Iterable[tuple], count: int) -> Iterator[tuple]:
-    """The same items, each drawn `count` turns early."""
-    drawn: deque[tuple] = deque()
-    for item in items:
-        drawn.append(item)
-        if len(drawn) > count:
-            yield drawn.popleft()
-    while drawn:
-        yield drawn.popleft()

@@ -5,15 +5,15 @@ import os
 import signal
 import threading
 import traceback
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
 from ..formats.record import Failure, Record
+from ..lookahead import ahead
 from .settings import Batch, Extractor, Settings
 
 # After so many deaths on one batch, its documents are tried one by one.
@@ -118,14 +118,10 @@ class Workers:
             self.idle.put(worker)
 
     def map(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        waiting: deque[Future[Batch]] = deque()
+        started = (self.threads.submit(self.work, batch) for batch in batches)
         try:
-            for batch in batches:
-                waiting.append(self.threads.submit(self.work, batch))
-                if len(waiting) > 2 * len(self.workers):
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
+            for future in ahead(started, 2 * len(self.workers)):
+                yield future.result()
         finally:
             self.close()
 
